@@ -1,0 +1,8 @@
+import unicodedata
+from functools import lru_cache
+
+
+@lru_cache(maxsize=50_000)
+def fold(name: str) -> str:
+    """A name without case, accents, spaces or punctuation: "CR-V" and "crv" fold alike."""
+    return "".join(letter for letter in unicodedata.normalize("NFKD", name).casefold() if letter.isalnum())
