@@ -31,6 +31,7 @@ ALIKE_WORDS = (("saint", "st"), ("sainte", "ste"), ("sankt", "st"), ("fort", "ft
 PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ħ": "h", "æ": "ae", "œ": "oe", "ʻ": "", "ʼ": ""})
 SPELLED_OUT_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 RIVER_OR_COAST = re.compile(r"[ -](?:upon|on|under|am|an der|im|aan den|de la)[ -].*")
+SLASH_JOINS_LANGUAGES = ("ES", "IT")
 NOT_A_TOWN = re.compile(r"\d|\(historical\)|\(balance\)")
 
 
@@ -67,12 +68,11 @@ def read_towns(market: Market, cities: Iterable[dict[str, Any]]) -> Iterator[Tow
         full_name = city["name"]
         if market.code == "in":  # Indian English writes Thane, not Thāne.
             full_name = unicodedata.normalize("NFKD", full_name).encode("ascii", "ignore").decode()
-        name, *others = (part.strip() for part in re.split(r"[,(]", full_name)[0].split("/"))
-        if f"{name}, {region}" in CURATED[market.code]["dropped"]:
-            continue
-        point = round(city["latitude"], 3), round(city["longitude"], 3)
-        # In the EU a slash joins a town's names in two languages. Elsewhere it joins neighbourhoods.
-        if market.code == "eu" or not others:
+        name, others = re.split(r"[,(]", full_name)[0].strip(), []
+        if city["countrycode"] in SLASH_JOINS_LANGUAGES:
+            name, *others = (part.strip() for part in name.split("/"))
+        if f"{name}, {region}" not in CURATED[market.code]["dropped"]:
+            point = round(city["latitude"], 3), round(city["longitude"], 3)
             yield Town(name, region, point, city["population"], [*others, full_name])
 
 
@@ -93,6 +93,7 @@ def curate(market: Market, towns: list[Town]) -> None:
     for old, new in curated["renamed"].items():
         largest[new] = town = largest[old]
         town.name = new
+        town.other_names.append(old)
     for name, others in curated["names"].items():
         largest[name].other_names += others
     for name, nicknames in curated["nicknames"].items():

@@ -59,6 +59,7 @@ def all_places(market):
         (EU, "Muenchen", "Munich"),
         (EU, "Koln", "Cologne"),
         (EU, "Cologne, Italy", "Cologne, IT"),
+        (EU, "Donostia", "San Sebastián"),
         (EU, "Lodz", "Łódź"),
         (EU, "Kobenhavn", "Copenhagen"),
         (EU, "St. Pölten", "Sankt Pölten"),
@@ -93,6 +94,11 @@ def test_every_label_finds_its_place_and_a_bare_one_finds_it_first(market):
         assert place.label_has_region or found[0] == place
     assert all(key and key == fold(key) for key in place_names(market))
     assert {place.region for place in all_places(market)} == set(region_names(market).values())
+
+
+def test_half_of_a_districts_name_is_not_a_place():
+    assert find_places(EU, "Neustadt/Süd")[0].region == "DE"
+    assert find_places(EU, "Süd") == ()
 
 
 def test_regions():
