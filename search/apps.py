@@ -1,0 +1,23 @@
+from importlib import import_module
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+from django.utils.translation import gettext_lazy as _
+
+# Importing these registers their background jobs.
+JOB_MODULES = ("search.scoring",)
+
+
+class SearchConfig(AppConfig):
+    name = "search"
+    verbose_name = _("Stock")
+
+    def ready(self) -> None:
+        for module in JOB_MODULES:
+            import_module(module)
+        post_migrate.connect(_install, sender=self)
+
+
+def _install(**_signal: Any) -> None:
+    import_module("search.installation").install()

@@ -1,0 +1,108 @@
+"""Background work on leased rows: over Celery when a broker is set, and on threads otherwise.
+
+A message only says "look at this row", so one that is lost or delivered twice does no harm.
+"""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cache
+from typing import Any, Literal
+
+from celery import shared_task
+from django.conf import settings
+from django.db import connections, transaction
+from django.db.models import QuerySet
+from kombu.exceptions import OperationalError
+
+from search.jobs.leases import Lease, LeaseLost, claim, unleased
+
+logger = logging.getLogger(__name__)
+
+Pool = Literal["general", "model"]
+THREADS: dict[Pool, int] = {"general": 4, "model": 16}
+SWEEP_BATCH = 200
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    # The rows with work left. Filter on their own columns only, so that the claim stays one atomic UPDATE.
+    due: Callable[[], QuerySet[Any]]
+    # Does the work, writing only inside `lease.held()`. It may end with `lease.retry_after()`.
+    work: Callable[[Lease], None]
+    # Records, where people will see it, that the work keeps failing. It must end the work that failed.
+    give_up: Callable[[Lease], None]
+    pool: Pool = "general"
+    lease: timedelta = timedelta(seconds=60)
+    attempts: int = 3
+
+
+JOBS: dict[str, Job] = {}
+_waiting: set[tuple[str, Any]] = set()
+
+
+def register(job: Job) -> Job:
+    JOBS[job.name] = job
+    return job
+
+
+def run_job(job: Job, pk: Any) -> None:
+    """Work on one row here and now, unless someone else holds it."""
+    # Work that arrives during a lease can't claim the row, so the holder looks again after letting go.
+    while lease := claim(job.due(), pk, job.lease):
+        try:
+            exhausted = lease.row.filter(lease_attempts__gt=job.attempts).exists()
+            (job.give_up if exhausted else job.work)(lease)
+        except LeaseLost:
+            return
+        except Exception:
+            logger.exception("%s %s failed", job.name, pk)
+            lease.retry_after(timedelta(seconds=2))
+            return
+        lease.release()
+
+
+def submit(job: Job, pk: Any) -> None:
+    """Have the row worked on in the background, once the current transaction commits."""
+    transaction.on_commit(lambda: _send(job, pk))
+
+
+def sweep() -> None:
+    """Submit every row whose worker died, whose message was lost or whose retry is due."""
+    for job in JOBS.values():
+        for pk in unleased(job.due()).values_list("pk", flat=True)[:SWEEP_BATCH]:
+            _send(job, pk)
+
+
+@shared_task(name="forecourt.run_job", ignore_result=True)
+def run_job_task(name: str, pk: Any) -> None:
+    run_job(JOBS[name], pk)
+
+
+def _send(job: Job, pk: Any) -> None:
+    if settings.CELERY_BROKER_URL:
+        try:
+            run_job_task.apply_async((job.name, pk), queue=job.pool, retry=False)
+        except OperationalError:
+            logger.warning("The broker is unreachable, so %s %s waits for the sweep", job.name, pk)
+    elif (job.name, pk) not in _waiting:
+        _waiting.add((job.name, pk))
+        _threads(job.pool).submit(_run_on_thread, job, pk)
+
+
+@cache
+def _threads(pool: Pool) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(THREADS[pool], thread_name_prefix=pool)
+
+
+def _run_on_thread(job: Job, pk: Any) -> None:
+    _waiting.discard((job.name, pk))
+    try:
+        run_job(job, pk)
+    except Exception:
+        logger.exception("%s %s could not be claimed or released", job.name, pk)
+    finally:
+        connections.close_all()

@@ -1,0 +1,21 @@
+"""The indexes that searches read in place of the wide vehicle rows."""
+
+from django.db import models
+
+from search.fields import CHOICES, RANGES
+
+SEARCHED = ("nameplate", "location", *CHOICES, *RANGES, "features", "score", "id")
+
+
+def _covering(name: str, *leading: str) -> models.Index:
+    first = {column.lstrip("-") for column in leading}
+    return models.Index(name=name, fields=["status", *leading, *(column for column in SEARCHED if column not in first)])
+
+
+SEARCH_INDEXES = [
+    _covering("vehicle_by_score", "-score", "id"),
+    _covering("vehicle_by_body", "body", "price"),
+    _covering("vehicle_by_model", "nameplate", "price"),
+    _covering("vehicle_by_place", "location", "body", "price"),
+    _covering("vehicle_by_price", "price"),
+]

@@ -1,0 +1,127 @@
+"""The stored score that orders equally good matches, and the comparables behind it and the price badge."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from statistics import median
+from typing import Any
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from search.installation import current_market, names_changed
+from search.jobs.periodic import every
+from search.models import Comparable, Status, Vehicle
+
+LEAST_COMPARABLES = 5
+YEARLY_LOSS = 0.09
+LOSS_PER_10_000_MILES = 0.02
+BEST_OF_MODEL_POINTS = {1: 90, 2: 50, 3: 25}
+BATCH = 1000
+
+
+def score_parts(vehicle: Any, this_year: int) -> dict[str, int]:
+    """The points that add up to a vehicle's score. An unknown earns a little under the middle."""
+    miles = None if vehicle.mileage is None else vehicle.mileage / current_market().distance_from(1, "mi")
+    return {
+        "value": 170 if vehicle.typical_price is None else _value_points(1 - vehicle.price / vehicle.typical_price),
+        "age": 80 if vehicle.year is None else round(200 * _within(1 - (this_year - vehicle.year - 2) / 14)),
+        "mileage": 80 if miles is None else round(200 * _within(1 - (miles - 15_000) / 150_000)),
+        "variety": BEST_OF_MODEL_POINTS.get(vehicle.model_rank, 0),
+    }
+
+
+def _value_points(saving: float) -> int:
+    # Far below its peers is more often a wreck or a typing slip than a bargain.
+    if saving > 0.3:
+        return round(400 * _within(1 - (saving - 0.3) / 0.3))
+    return round(400 * _within(0.5 + saving / 0.4))
+
+
+def _within(share: float) -> float:
+    return min(1.0, max(0.0, share))
+
+
+def _typical_price(vehicle: Any, comparable: Comparable | None) -> int | None:
+    if comparable is None:
+        return None
+    if vehicle.mileage is None or comparable.mileage is None:
+        return comparable.price
+    extra = (vehicle.mileage - comparable.mileage) / current_market().distance_from(10_000, "mi")
+    return max(1, min(2**31 - 1, round(comparable.price * min(1.25, max(0.75, 1 - LOSS_PER_10_000_MILES * extra)))))
+
+
+def score_vehicles(vehicles: Sequence[Vehicle]) -> None:
+    """Set each vehicle's typical price and score from the stored comparables, without saving."""
+    rows = Comparable.objects.filter(nameplate__in={vehicle.nameplate_id for vehicle in vehicles})
+    _score(vehicles, rows)
+
+
+def _score(vehicles: Iterable[Any], comparables: Iterable[Comparable]) -> None:
+    table = {(row.nameplate_id, row.year): row for row in comparables}
+    this_year = timezone.now().year
+    for vehicle in vehicles:
+        vehicle.typical_price = _typical_price(vehicle, table.get((vehicle.nameplate_id, vehicle.year)))
+        vehicle.score = sum(score_parts(vehicle, this_year).values())
+
+
+class _Row:
+    """The few columns that scoring needs, far lighter than a Vehicle."""
+
+    __slots__ = ("id", "mileage", "model_rank", "nameplate_id", "price", "score", "stored", "typical_price", "year")
+    COLUMNS = ("id", "nameplate_id", "year", "price", "mileage", "typical_price", "model_rank", "score")
+
+    def __init__(self, *values: Any) -> None:
+        self.id, self.nameplate_id, self.year, self.price, self.mileage = values[:5]
+        self.stored = values[5:]
+        self.typical_price, self.model_rank, self.score = None, 0, 0
+
+
+def _comparables(nameplate: int, rows: list[_Row]) -> list[Comparable]:
+    by_year = defaultdict(list)
+    for row in rows:
+        by_year[row.year].append(row)
+    found = []
+    for year in by_year.keys() - {None}:
+        peers = [row for near in (year - 1, year, year + 1) for row in by_year.get(near, ())]
+        if len(peers) >= LEAST_COMPARABLES:
+            price = median(row.price * (1 + YEARLY_LOSS) ** (year - row.year) for row in peers)
+            mileages = [row.mileage for row in peers if row.mileage is not None]
+            mileage = round(median(mileages)) if mileages else None
+            found.append(
+                Comparable(nameplate_id=nameplate, year=year, count=len(peers), price=round(price), mileage=mileage)
+            )
+    return found
+
+
+@every(timedelta(hours=6))
+def refresh_scores() -> None:
+    """Rebuild the comparables from the stock on sale and score it again, one short transaction at a time."""
+    by_model = defaultdict(list)
+    for values in Vehicle.objects.filter(status=Status.AVAILABLE).order_by("id").values_list(*_Row.COLUMNS).iterator():
+        by_model[values[1]].append(_Row(*values))
+    comparables = []
+    changed = []
+    for nameplate, rows in by_model.items():
+        own = _comparables(nameplate, rows)
+        comparables += own
+        _score(rows, own)
+        for rank, row in zip(BEST_OF_MODEL_POINTS, sorted(rows, key=lambda row: -row.score), strict=False):
+            row.model_rank, row.score = rank, row.score + BEST_OF_MODEL_POINTS[rank]
+        changed += [row for row in rows if (row.typical_price, row.model_rank, row.score) != row.stored]
+    with transaction.atomic():
+        Comparable.objects.all().delete()
+        Comparable.objects.bulk_create(comparables, ignore_conflicts=True)
+    _store(sorted(changed, key=lambda row: row.id))
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE {Vehicle._meta.db_table}")
+    names_changed()
+
+
+def _store(rows: list[_Row]) -> None:
+    # bulk_update builds a CASE for every row, which is many times slower. A row repriced meanwhile keeps its new score.
+    update = f"UPDATE {Vehicle._meta.db_table} SET typical_price=%s, model_rank=%s, score=%s WHERE id=%s AND price=%s"
+    for start in range(0, len(rows), BATCH):
+        batch = rows[start : start + BATCH]
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(update, [(r.typical_price, r.model_rank, r.score, r.id, r.price) for r in batch])

@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from search.installation import current_market, install
+from search.models import Installation, Need, Tag
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def forget_market():
+    current_market.cache_clear()
+
+
+@pytest.fixture
+def use_market(db, settings):
+    """Turns the empty test database into a new one for another market."""
+
+    def switch(code):
+        settings.FORECOURT_MARKET = code
+        for model in (Installation, Need, Tag):
+            model.objects.all().delete()
+        current_market.cache_clear()
+        install()
+        return current_market()
+
+    return switch
