@@ -1,0 +1,25 @@
+"""The stock as rows that the importer reads back unchanged."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
+from search.models import Vehicle
+
+COLUMNS = (
+    *("stock_id", "make", "model", "year", "price", "mileage", "condition", "body", "fuel", "transmission"),
+    *("drivetrain", "colour", "seats", "payload", "towing", "range", "owners", "features", "city", "region"),
+    *("latitude", "longitude", "trim", "doors", "gross_weight", "economy", "power", "tags", "vin", "status"),
+    *("description", "photos", "derived"),
+)
+
+
+def stock_rows(vehicles: QuerySet[Vehicle]) -> Iterator[list[object]]:
+    yield list(COLUMNS)
+    for vehicle in vehicles.order_by("id").prefetch_related("tags").iterator(chunk_size=500):
+        yield [_cell(vehicle, column) for column in COLUMNS]
+
+
+def _cell(vehicle: Vehicle, column: str) -> object:
+    value = sorted(tag.slug for tag in vehicle.tags.all()) if column == "tags" else getattr(vehicle, column)
+    return "|".join(value) if isinstance(value, list | tuple) else value
