@@ -50,6 +50,51 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Source",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100, unique=True, verbose_name="Name")),
+                (
+                    "address",
+                    models.CharField(
+                        blank=True,
+                        help_text="Leave it empty if you upload the files yourself.",
+                        max_length=2000,
+                        verbose_name="Feed address",
+                    ),
+                ),
+                (
+                    "every_hours",
+                    models.SmallIntegerField(
+                        blank=True,
+                        default=6,
+                        help_text="Leave it empty to pull only by hand.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(720),
+                        ],
+                        verbose_name="Hours between pulls",
+                    ),
+                ),
+                (
+                    "is_complete",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Its vehicles that a file leaves out are withdrawn. Other sources' vehicles are never withdrawn.",
+                        verbose_name="Each file lists all of this source's stock",
+                    ),
+                ),
+                ("options", models.JSONField(default=dict, editable=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("pulled_at", models.DateTimeField(editable=False, null=True)),
+                ("imported_at", models.DateTimeField(editable=False, null=True, verbose_name="Last imported")),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
             name="Synonym",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -105,6 +150,8 @@ class Migration(migrations.Migration):
                     models.CharField(choices=[("us", "us"), ("uk", "uk"), ("in", "in"), ("eu", "eu")], max_length=2),
                 ),
                 ("names_version", models.UUIDField(default=uuid.uuid4)),
+                ("lot_city", models.CharField(blank=True, max_length=100)),
+                ("lot_region", models.CharField(blank=True, max_length=60)),
             ],
             options={
                 "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_installation")],
@@ -130,28 +177,87 @@ class Migration(migrations.Migration):
                 ("id", models.AutoField(primary_key=True, serialize=False)),
                 ("make", models.CharField(max_length=60)),
                 ("model", models.CharField(max_length=100)),
+                ("usual", models.JSONField(default=dict)),
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("make", "model"), name="one_nameplate")],
             },
         ),
         migrations.CreateModel(
-            name="Comparable",
+            name="StockImport",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("year", models.SmallIntegerField()),
-                ("count", models.IntegerField()),
-                ("price", models.IntegerField()),
-                ("mileage", models.IntegerField(null=True)),
+                ("lease_token", models.UUIDField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
+                ("lease_attempts", models.SmallIntegerField(default=0, editable=False)),
+                ("file_name", models.CharField(max_length=255, verbose_name="File")),
+                ("who", models.CharField(max_length=200, verbose_name="By")),
                 (
-                    "nameplate",
+                    "stage",
+                    models.CharField(
+                        choices=[
+                            ("receiving", "Receiving the file"),
+                            ("fetching", "Fetching the feed"),
+                            ("mapping", "Columns to check"),
+                            ("planning", "Checking the rows"),
+                            ("preview", "Ready to apply"),
+                            ("held", "Held for confirmation"),
+                            ("applying", "Applying"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        db_index=True,
+                        max_length=10,
+                        verbose_name="Stage",
+                    ),
+                ),
+                ("automatic", models.BooleanField(default=False)),
+                ("replace", models.BooleanField(default=False)),
+                ("overwrite_edits", models.BooleanField(default=False)),
+                ("options", models.JSONField(default=dict)),
+                ("header", models.JSONField(default=list)),
+                ("private_columns", models.JSONField(default=list)),
+                ("rows", models.IntegerField(default=0)),
+                ("counts", models.JSONField(default=dict)),
+                ("notes", models.JSONField(default=list)),
+                ("message", models.TextField(blank=True)),
+                ("done", models.IntegerField(default=0)),
+                ("total", models.IntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="Started")),
+                ("planned_at", models.DateTimeField(null=True)),
+                ("applied_at", models.DateTimeField(null=True)),
+                (
+                    "source",
                     models.ForeignKey(
-                        db_index=False, on_delete=django.db.models.deletion.CASCADE, to="search.nameplate"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imports",
+                        to="search.source",
+                        verbose_name="Source",
                     ),
                 ),
             ],
             options={
-                "constraints": [models.UniqueConstraint(fields=("nameplate", "year"), name="one_comparable")],
+                "verbose_name": "import",
+                "verbose_name_plural": "imports",
+            },
+        ),
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=10)),
+                ("applied", models.BooleanField(default=False)),
+                ("packed", models.BinaryField()),
+                (
+                    "stock_import",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="search.stockimport"
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
             },
         ),
         migrations.CreateModel(
@@ -416,6 +522,9 @@ class Migration(migrations.Migration):
                 ("derived", models.JSONField(blank=True, default=list, editable=False)),
                 ("is_sample", models.BooleanField(default=False, editable=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("added_by", models.CharField(blank=True, editable=False, max_length=500)),
+                ("locked", models.JSONField(blank=True, default=list, editable=False)),
+                ("version", models.IntegerField(default=1, editable=False)),
                 ("trim_words", models.TextField(default="", editable=False)),
                 ("typical_price", models.IntegerField(editable=False, null=True)),
                 ("model_rank", models.SmallIntegerField(default=0, editable=False)),
@@ -439,206 +548,314 @@ class Migration(migrations.Migration):
                         to="search.nameplate",
                     ),
                 ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        to="search.source",
+                        verbose_name="Source",
+                    ),
+                ),
                 ("tags", models.ManyToManyField(blank=True, to="search.tag", verbose_name="Tags")),
             ],
+        ),
+        migrations.CreateModel(
+            name="VehicleChange",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("version", models.IntegerField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("who", models.CharField(max_length=500)),
+                ("changes", models.JSONField()),
+                (
+                    "vehicle",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="history", to="search.vehicle"
+                    ),
+                ),
+            ],
             options={
-                "indexes": [
-                    models.Index(
-                        fields=[
-                            "status",
-                            "-score",
-                            "id",
-                            "nameplate",
-                            "location",
-                            "body",
-                            "fuel",
-                            "transmission",
-                            "drivetrain",
-                            "condition",
-                            "colour",
-                            "price",
-                            "year",
-                            "mileage",
-                            "seats",
-                            "doors",
-                            "payload",
-                            "towing",
-                            "gross_weight",
-                            "range",
-                            "economy",
-                            "power",
-                            "owners",
-                            "features",
-                        ],
-                        name="vehicle_by_score",
-                    ),
-                    models.Index(
-                        fields=[
-                            "status",
-                            "body",
-                            "price",
-                            "nameplate",
-                            "location",
-                            "fuel",
-                            "transmission",
-                            "drivetrain",
-                            "condition",
-                            "colour",
-                            "year",
-                            "mileage",
-                            "seats",
-                            "doors",
-                            "payload",
-                            "towing",
-                            "gross_weight",
-                            "range",
-                            "economy",
-                            "power",
-                            "owners",
-                            "features",
-                            "score",
-                            "id",
-                        ],
-                        name="vehicle_by_body",
-                    ),
-                    models.Index(
-                        fields=[
-                            "status",
-                            "nameplate",
-                            "price",
-                            "location",
-                            "body",
-                            "fuel",
-                            "transmission",
-                            "drivetrain",
-                            "condition",
-                            "colour",
-                            "year",
-                            "mileage",
-                            "seats",
-                            "doors",
-                            "payload",
-                            "towing",
-                            "gross_weight",
-                            "range",
-                            "economy",
-                            "power",
-                            "owners",
-                            "features",
-                            "score",
-                            "id",
-                        ],
-                        name="vehicle_by_model",
-                    ),
-                    models.Index(
-                        fields=[
-                            "status",
-                            "location",
-                            "body",
-                            "price",
-                            "nameplate",
-                            "fuel",
-                            "transmission",
-                            "drivetrain",
-                            "condition",
-                            "colour",
-                            "year",
-                            "mileage",
-                            "seats",
-                            "doors",
-                            "payload",
-                            "towing",
-                            "gross_weight",
-                            "range",
-                            "economy",
-                            "power",
-                            "owners",
-                            "features",
-                            "score",
-                            "id",
-                        ],
-                        name="vehicle_by_place",
-                    ),
-                    models.Index(
-                        fields=[
-                            "status",
-                            "price",
-                            "nameplate",
-                            "location",
-                            "body",
-                            "fuel",
-                            "transmission",
-                            "drivetrain",
-                            "condition",
-                            "colour",
-                            "year",
-                            "mileage",
-                            "seats",
-                            "doors",
-                            "payload",
-                            "towing",
-                            "gross_weight",
-                            "range",
-                            "economy",
-                            "power",
-                            "owners",
-                            "features",
-                            "score",
-                            "id",
-                        ],
-                        name="vehicle_by_price",
-                    ),
-                    models.Index(condition=models.Q(("is_sample", True)), fields=["status"], name="vehicle_samples"),
-                ],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("price__range", (1, 2000000000))), name="vehicle_price_in_range"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("year__range", (1900, 2100))), name="vehicle_year_in_range"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("mileage__range", (0, 5000000))), name="vehicle_mileage_in_range"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("seats__range", (1, 100))), name="vehicle_seats_in_range"
-                    ),
-                    models.CheckConstraint(condition=models.Q(("doors__range", (1, 8))), name="vehicle_doors_in_range"),
-                    models.CheckConstraint(
-                        condition=models.Q(("payload__range", (1, 200000))), name="vehicle_payload_in_range"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("towing__range", (1, 200000))), name="vehicle_towing_in_range"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("gross_weight__range", (1, 300000))), name="vehicle_gross_weight_in_range"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("range__range", (1, 3000))), name="vehicle_range_in_range"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("economy__range", (1, 500))), name="vehicle_economy_in_range"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("power__range", (1, 2500))), name="vehicle_power_in_range"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("owners__range", (0, 50))), name="vehicle_owners_in_range"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            models.Q(("stock_id", ""), _negated=True),
-                            models.Q(("make", ""), _negated=True),
-                            models.Q(("model", ""), _negated=True),
-                        ),
-                        name="vehicle_is_named",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("latitude__range", (-90, 90)), ("longitude__range", (-180, 180))),
-                        name="vehicle_is_on_earth",
-                        violation_error_message="Latitude runs from -90 to 90, and longitude from -180 to 180.",
-                    ),
-                ],
+                "default_permissions": (),
             },
+        ),
+        migrations.CreateModel(
+            name="Comparable",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("year", models.SmallIntegerField()),
+                ("count", models.IntegerField()),
+                ("price", models.IntegerField()),
+                ("mileage", models.IntegerField(null=True)),
+                (
+                    "nameplate",
+                    models.ForeignKey(
+                        db_index=False, on_delete=django.db.models.deletion.CASCADE, to="search.nameplate"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("nameplate", "year"), name="one_comparable")],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="vehicle",
+            index=models.Index(
+                fields=[
+                    "status",
+                    "-score",
+                    "id",
+                    "nameplate",
+                    "location",
+                    "body",
+                    "fuel",
+                    "transmission",
+                    "drivetrain",
+                    "condition",
+                    "colour",
+                    "price",
+                    "year",
+                    "mileage",
+                    "seats",
+                    "doors",
+                    "payload",
+                    "towing",
+                    "gross_weight",
+                    "range",
+                    "economy",
+                    "power",
+                    "owners",
+                    "features",
+                ],
+                name="vehicle_by_score",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="vehicle",
+            index=models.Index(
+                fields=[
+                    "status",
+                    "body",
+                    "price",
+                    "nameplate",
+                    "location",
+                    "fuel",
+                    "transmission",
+                    "drivetrain",
+                    "condition",
+                    "colour",
+                    "year",
+                    "mileage",
+                    "seats",
+                    "doors",
+                    "payload",
+                    "towing",
+                    "gross_weight",
+                    "range",
+                    "economy",
+                    "power",
+                    "owners",
+                    "features",
+                    "score",
+                    "id",
+                ],
+                name="vehicle_by_body",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="vehicle",
+            index=models.Index(
+                fields=[
+                    "status",
+                    "nameplate",
+                    "price",
+                    "location",
+                    "body",
+                    "fuel",
+                    "transmission",
+                    "drivetrain",
+                    "condition",
+                    "colour",
+                    "year",
+                    "mileage",
+                    "seats",
+                    "doors",
+                    "payload",
+                    "towing",
+                    "gross_weight",
+                    "range",
+                    "economy",
+                    "power",
+                    "owners",
+                    "features",
+                    "score",
+                    "id",
+                ],
+                name="vehicle_by_model",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="vehicle",
+            index=models.Index(
+                fields=[
+                    "status",
+                    "location",
+                    "body",
+                    "price",
+                    "nameplate",
+                    "fuel",
+                    "transmission",
+                    "drivetrain",
+                    "condition",
+                    "colour",
+                    "year",
+                    "mileage",
+                    "seats",
+                    "doors",
+                    "payload",
+                    "towing",
+                    "gross_weight",
+                    "range",
+                    "economy",
+                    "power",
+                    "owners",
+                    "features",
+                    "score",
+                    "id",
+                ],
+                name="vehicle_by_place",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="vehicle",
+            index=models.Index(
+                fields=[
+                    "status",
+                    "price",
+                    "nameplate",
+                    "location",
+                    "body",
+                    "fuel",
+                    "transmission",
+                    "drivetrain",
+                    "condition",
+                    "colour",
+                    "year",
+                    "mileage",
+                    "seats",
+                    "doors",
+                    "payload",
+                    "towing",
+                    "gross_weight",
+                    "range",
+                    "economy",
+                    "power",
+                    "owners",
+                    "features",
+                    "score",
+                    "id",
+                ],
+                name="vehicle_by_price",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="vehicle",
+            index=models.Index(condition=models.Q(("is_sample", True)), fields=["status"], name="vehicle_samples"),
+        ),
+        migrations.AddIndex(
+            model_name="vehicle",
+            index=models.Index(fields=["vin"], name="vehicle_by_vin"),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("price__range", (1, 2000000000))), name="vehicle_price_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("year__range", (1900, 2100))), name="vehicle_year_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("mileage__range", (0, 5000000))), name="vehicle_mileage_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("seats__range", (1, 100))), name="vehicle_seats_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("doors__range", (1, 8))), name="vehicle_doors_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("payload__range", (1, 200000))), name="vehicle_payload_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("towing__range", (1, 200000))), name="vehicle_towing_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("gross_weight__range", (1, 300000))), name="vehicle_gross_weight_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("range__range", (1, 3000))), name="vehicle_range_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("economy__range", (1, 500))), name="vehicle_economy_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("power__range", (1, 2500))), name="vehicle_power_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("owners__range", (0, 50))), name="vehicle_owners_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("stock_id", ""), _negated=True),
+                    models.Q(("make", ""), _negated=True),
+                    models.Q(("model", ""), _negated=True),
+                ),
+                name="vehicle_is_named",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vehicle",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("latitude__range", (-90, 90)), ("longitude__range", (-180, 180))),
+                name="vehicle_is_on_earth",
+                violation_error_message="Latitude runs from -90 to 90, and longitude from -180 to 180.",
+            ),
         ),
     ]
