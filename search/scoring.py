@@ -12,6 +12,7 @@ from django.utils import timezone
 from search.installation import current_market, names_changed
 from search.jobs.periodic import every
 from search.models import Comparable, Status, Vehicle
+from search.stock.pacing import give_way
 
 LEAST_COMPARABLES = 5
 YEARLY_LOSS = 0.09
@@ -53,11 +54,13 @@ def _typical_price(vehicle: Any, comparable: Comparable | None) -> int | None:
 
 def score_vehicles(vehicles: Sequence[Vehicle]) -> None:
     """Set each vehicle's typical price and score from the stored comparables, without saving."""
-    rows = Comparable.objects.filter(nameplate__in={vehicle.nameplate_id for vehicle in vehicles})
-    _score(vehicles, rows)
+    rows = Comparable.objects.filter(
+        nameplate__in={vehicle.nameplate_id for vehicle in vehicles}, year__in={vehicle.year for vehicle in vehicles}
+    )
+    _score(vehicles, rows.values_list("nameplate_id", "year", "price", "mileage", named=True))
 
 
-def _score(vehicles: Iterable[Any], comparables: Iterable[Comparable]) -> None:
+def _score(vehicles: Iterable[Any], comparables: Iterable[Any]) -> None:
     table = {(row.nameplate_id, row.year): row for row in comparables}
     this_year = timezone.now().year
     for vehicle in vehicles:
@@ -125,3 +128,4 @@ def _store(rows: list[_Row]) -> None:
         batch = rows[start : start + BATCH]
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.executemany(update, [(r.typical_price, r.model_rank, r.score, r.id, r.price) for r in batch])
+        give_way()

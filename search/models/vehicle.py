@@ -10,6 +10,7 @@ from search.fields import FIELDS, RANGES
 from search.models.columns import CodeField, FlagsField
 from search.models.indexes import SEARCH_INDEXES
 from search.models.labels import Tag
+from search.models.sources import Source
 
 
 class Status(models.TextChoices):
@@ -19,12 +20,17 @@ class Status(models.TextChoices):
     WITHDRAWN = "withdrawn", _("Withdrawn")
 
 
+ON_SALE = (Status.AVAILABLE, Status.RESERVED)
+
+
 class Nameplate(models.Model):
     """A make and model that the stock has held."""
 
     id = models.AutoField(primary_key=True)
     make = models.CharField(max_length=60)
     model = models.CharField(max_length=100)
+    # What staff say every one of them has, by field. Imports fill blanks from it.
+    usual = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["make", "model"], name="one_nameplate")]
@@ -106,6 +112,12 @@ class Vehicle(models.Model):
     derived = models.JSONField(default=list, blank=True, editable=False)
     is_sample = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    added_by = models.CharField(max_length=500, blank=True, editable=False)
+    source = models.ForeignKey(Source, models.SET_NULL, verbose_name=_("Source"), null=True, editable=False)
+    # The fields that staff set, which an import leaves alone.
+    locked = models.JSONField(default=list, blank=True, editable=False)
+    # Rises with each change, so that an edit made from a stale page is noticed.
+    version = models.IntegerField(default=1, editable=False)
 
     nameplate = models.ForeignKey(Nameplate, models.PROTECT, editable=False, db_index=False)
     location = models.ForeignKey(Location, models.PROTECT, null=True, editable=False, db_index=False)
@@ -120,6 +132,7 @@ class Vehicle(models.Model):
         indexes = [
             *SEARCH_INDEXES,
             models.Index(name="vehicle_samples", fields=["status"], condition=Q(is_sample=True)),
+            models.Index(name="vehicle_by_vin", fields=["vin"]),
         ]
         constraints = [
             *(
