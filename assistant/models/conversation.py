@@ -1,0 +1,45 @@
+import uuid
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from search.models import Leased
+
+UNANSWERED = Q(accepted__gt=F("answered"))
+
+
+class Channel(models.TextChoices):
+    WEB = "web", _("Web")
+    REPLAY = "replay", _("Replay")
+    SAMPLE = "sample", _("Sample")
+    MCP = "mcp", _("MCP")
+    RERUN = "rerun", _("Rerun")
+
+
+class Conversation(Leased):
+    # In the shopper's address bar, so it gives nothing away about other conversations.
+    public_id = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    channel = models.CharField(_("Channel"), max_length=10, choices=Channel.choices, default=Channel.WEB)
+    visitor = models.UUIDField(null=True, editable=False)
+    title = models.CharField(_("First message"), max_length=120, blank=True)
+    # The published `ChatState`.
+    state = models.JSONField(default=dict, editable=False)
+    # The sequence numbers of the last message taken in, and of the last one answered.
+    accepted = models.IntegerField(default=0, editable=False)
+    answered = models.IntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(_("Started"), default=timezone.now, editable=False)
+    updated_at = models.DateTimeField(_("Last message"), default=timezone.now, editable=False, db_index=True)
+
+    class Meta:
+        indexes = [
+            models.Index(name="conversation_of_visitor", fields=["visitor", "-updated_at"]),
+            models.Index(name="conversation_unanswered", fields=["id"], condition=UNANSWERED),
+        ]
+        constraints = [
+            models.CheckConstraint(name="answers_follow_messages", condition=Q(answered__lte=F("accepted"))),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or str(self.public_id)

@@ -1,0 +1,110 @@
+"""Fills a list for the current constraints, and works out what to offer or ask next."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from assistant.tools import questions
+from assistant.tools.contract import Outcome, ToolContext
+from assistant.tools.drawing import Drawn, facts, listed
+from assistant.tools.inputs import PAGE_SIZE
+from assistant.tools.outputs import Pick, SearchResult
+from assistant.tools.state import ChatState, Listing, Question
+from search import relaxations, wording
+from search.constraints import Constraints
+from search.explain import misses, strengths
+from search.names import StockNames
+from search.results import Page, find
+
+FEW = 2
+RECOMMENDED = 3
+
+
+def fill_list(
+    state: ChatState, context: ToolContext, *, earlier: tuple[int, ...] = (), unconfirmed: bool = False
+) -> tuple[ChatState, Page]:
+    constraints, names = state.constraints, context.names
+    page = find(constraints, names, PAGE_SIZE, skip=earlier, unconfirmed=unconfirmed)
+    listing = Listing(
+        run_id=context.run_id,
+        constraints=constraints.but(origins={}),
+        total=page.total,
+        items=tuple(listed(live, constraints, names) for live in page.matches),
+        earlier=earlier,
+        unconfirmed=unconfirmed,
+    )
+    return state.but(listing=listing, question=None, last_vehicles=()), page
+
+
+def outcome(state: ChatState, page: Page, names: StockNames, **result: Any) -> Outcome:
+    output = SearchResult(
+        total=page.total,
+        shown=tuple(live.vehicle.stock_id for live in page.matches),
+        lowest_price=page.lowest_price,
+        ideal=sum(not misses(live, state.constraints, names) for live in page.matches),
+        turned_away={str(pk): reason for pk, reason in page.turned_away.items()},
+        **result,
+    )
+    return Outcome(output, state, page.statements)
+
+
+def search(state: ChatState, context: ToolContext, question: Question | None = None, **result: Any) -> Outcome:
+    """Search afresh. A `question` that must be asked takes the place of any offer or suggestion."""
+    names = context.names
+    state, page = fill_list(state, context)
+    constraints = state.constraints
+    result["mostly_unlisted"] = tuple(relaxations.mostly_unlisted(constraints, names))
+    if question is None and state.choosing and page.total:
+        question = questions.choosing_question(state, page, names)
+        if question is None:
+            drawn = [Drawn(at, listed(live, constraints, names), live, "") for at, live in enumerate(page.matches, 1)]
+            result["picks"] = picks(_varied(drawn), (), constraints, names)
+            return outcome(state.but(choosing=False), page, names, **result)
+    if question is None:
+        question = _follow_up(state, page, names, result)
+    asked = (*state.asked, question.field) if question and question.field not in ("", *state.asked) else state.asked
+    return outcome(state.but(question=question, asked=asked), page, names, **result)
+
+
+def _follow_up(state: ChatState, page: Page, names: StockNames, result: dict[str, Any]) -> Question | None:
+    """Offers where they would help, and otherwise a question. What stands in the way goes into `result`."""
+    constraints = state.constraints
+    if page.total <= FEW:
+        offers = relaxations.offers(constraints, page.total, names)
+        together = bool(offers) and len(offers[0].changes) > 1
+        blocking = [change.field for offer in (offers[:1] if together else offers) for change in offer.changes]
+        result |= {"obstacles": tuple(blocking), "obstacles_combine": together}
+    elif result.get("already_sorted"):
+        offers = relaxations.better_extremes(constraints, names)
+    else:
+        offers = []
+    if not offers and "location" in state.last_changed:
+        offers = list(filter(None, [relaxations.nearby(constraints, page.total, names)]))
+    options = [questions.accepting(offer, constraints, names) for offer in offers]
+    if page.total <= FEW or result["mostly_unlisted"]:
+        count, fields = relaxations.unlisted(constraints, names)
+        options += [questions.seeing_unconfirmed(count, fields, names)] if count else []
+    if options:
+        return Question(kind="offer", options=tuple(options))
+    return questions.next_question(state, page, names)
+
+
+def _varied(drawn: list[Drawn]) -> list[Drawn]:
+    """The best of each model first, so that the picks are not three of a kind."""
+    firsts: dict[int, Drawn] = {}
+    for one in drawn:
+        if one.live:
+            firsts.setdefault(one.live.vehicle.nameplate_id, one)
+    return [*firsts.values(), *(one for one in drawn if one not in firsts.values())][:RECOMMENDED]
+
+
+def picks(
+    drawn: Sequence[Drawn], fields: Sequence[str], constraints: Constraints, names: StockNames
+) -> tuple[Pick, ...]:
+    found = []
+    for one in drawn:
+        if one.live and not one.gone:
+            named = [wording.stated(one.live, name, names) for name in fields]
+            reasons = [*named, *strengths(one.live, constraints, names), wording.stated(one.live, "mileage", names)]
+            best = tuple(dict.fromkeys(filter(None, reasons)))[: max(3, len(fields))]
+            found.append(Pick(vehicle=facts(one, constraints, names), reasons=best))
+    return tuple(found)

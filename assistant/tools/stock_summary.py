@@ -1,0 +1,65 @@
+"""Answers about all the matches, not just the page on screen."""
+
+from collections import Counter
+
+from django.db.models import Count, F, Max, Min, QuerySet
+
+from assistant.tools.contract import Outcome, ToolContext, ToolError
+from assistant.tools.drawing import draw_by_stock_id, facts
+from assistant.tools.inputs import SummariseStock
+from assistant.tools.outputs import Summary
+from search import query, wording
+from search.changes import Change
+from search.constraints import Condition
+from search.fields import FIELDS, Kind
+from search.models import Vehicle
+from search.tallies import tally
+
+MOST_VALUES = 12
+
+
+def summarise_stock(arguments: SummariseStock, context: ToolContext) -> Outcome:
+    names = context.names
+    rows = query.matching(context.state.constraints.must, names)
+    summary = Summary(total=rows.count())
+    name = arguments.field
+    if name is None or name == "needs" or not summary.total:
+        return Outcome(summary, context.state)
+    summary = summary.but(field=name)
+    if arguments.values or (arguments.min, arguments.max) != (None, None):
+        wanted = _wanted(arguments, name, context)
+        within = rows.filter(query.test(name, wanted, names)).count()
+        summary = summary.but(within=within, asked_about=wording.describe(name, wanted, names))
+    elif FIELDS[name].kind is Kind.RANGE:
+        summary = _spread(summary, rows, arguments, context)
+    else:
+        makes = context.state.constraints.get("must", "make_model").any
+        counts = Counter(tally(rows, name, names, by_model=bool(makes)))
+        summary = summary.but(
+            counts=dict(counts.most_common(MOST_VALUES)),
+            other_values=max(0, len(counts) - MOST_VALUES),
+            unlisted=0 if FIELDS[name].kind is Kind.SET else max(0, summary.total - counts.total()),
+        )
+    return Outcome(summary, context.state.but(last_vehicles=(summary.vehicle.stock_id,) if summary.vehicle else ()))
+
+
+def _wanted(arguments: SummariseStock, name: str, context: ToolContext) -> Condition:
+    values = arguments.values
+    if name == "make_model":
+        values = [context.names.spelling_of(value) or value for value in values]
+    try:
+        return Change(op="set", field=name, values=values, min=arguments.min, max=arguments.max).wanted()
+    except ValueError as error:
+        raise ToolError("invalid_input", f"those values or bounds do not fit {name}") from error
+
+
+def _spread(summary: Summary, rows: QuerySet[Vehicle], arguments: SummariseStock, context: ToolContext) -> Summary:
+    name, constraints = summary.field, context.state.constraints
+    figures = rows.aggregate(lowest=Min(name), highest=Max(name), listed=Count(name))
+    summary = summary.but(unlisted=max(0, summary.total - figures.pop("listed")), **figures)
+    if arguments.pick is None or summary.lowest is None:
+        return summary
+    end = rows.filter(**{name: figures[arguments.pick]}).order_by(F("score").desc(), "id")
+    drawn = draw_by_stock_id(list(end.values_list("stock_id", flat=True)[:1]), constraints, context.names)
+    vehicle = next((facts(one, constraints, context.names) for one in drawn if not one.gone), None)
+    return summary.but(pick=arguments.pick, vehicle=vehicle)

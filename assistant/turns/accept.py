@@ -1,0 +1,59 @@
+"""Takes a message in. Once `accept` returns, the message will be answered exactly once."""
+
+import re
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant.models import Conversation, Run
+from assistant.tools.inputs import MAX_MESSAGE_LENGTH, ToolCall
+
+MOST_WAITING = 10
+# No database stores a NUL or half a surrogate pair.
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class Refused(Exception):
+    """The message was not taken in. The text says why, in words for the shopper."""
+
+
+def storable(text: str) -> str:
+    return UNSTORABLE.sub("\ufffd", text)
+
+
+def clean_message(text: str) -> str:
+    text = storable(text).replace("\r\n", "\n").strip()
+    if not text:
+        raise Refused(_("Type a message first."))
+    if len(text) > MAX_MESSAGE_LENGTH:
+        limits = {"length": len(text), "limit": MAX_MESSAGE_LENGTH}
+        raise Refused(
+            _("That message has %(length)d characters, and I can read %(limit)d. Please shorten it.") % limits
+        )
+    return text
+
+
+def accept(
+    conversation: Conversation, key: str, text: str, calls: Sequence[ToolCall] = (), on_screen: int | None = None
+) -> Run:
+    """Queue a typed message, or a click with its calls. The same key again gives the same run."""
+    text = clean_message(text)
+    with transaction.atomic():
+        row = Conversation.objects.filter(pk=conversation.pk)
+        accepted, answered = row.select_for_update().values_list("accepted", "answered").get()
+        if earlier := Run.objects.filter(conversation=conversation, idempotency_key=key).first():
+            return earlier
+        if accepted - answered >= MOST_WAITING:
+            raise Refused(_("I'm still working on your earlier messages. Please try again in a moment."))
+        title = {} if accepted else {"title": " ".join(text.split())[:120]}
+        row.update(accepted=accepted + 1, updated_at=timezone.now(), **title)
+        return Run.objects.create(
+            conversation=conversation,
+            sequence=accepted + 1,
+            idempotency_key=key,
+            text=text,
+            calls=[call.as_json() for call in calls],
+            on_screen=on_screen,
+        )

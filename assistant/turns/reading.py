@@ -1,0 +1,39 @@
+"""Hands a typed message to the built-in reader, and keeps what it made of it."""
+
+import time
+from dataclasses import asdict
+
+from django.utils import timezone
+
+from assistant.models import Answer, Step
+from assistant.reader import read
+from assistant.reader.contract import Context, Reading
+from assistant.tools.drawing import draw, facts
+from assistant.tools.inputs import ToolCall
+from assistant.turns.turn import Turn
+
+READING = "reading"
+
+
+def reader_context(turn: Turn) -> Context:
+    return Context(
+        names=turn.names,
+        today=timezone.localdate(),
+        state=turn.before,
+        shown=tuple(facts(one, turn.before.constraints, turn.names) for one in draw(turn.on_screen, turn.names)),
+        answers={answer.slug: answer.phrase_list() for answer in Answer.objects.all()},
+    )
+
+
+def reading_of(turn: Turn) -> Reading:
+    """The reader's reading. It is stored before anything acts on it, so that a resumed run acts on the same one."""
+    if stored := turn.steps.get(READING):
+        return Reading(calls=tuple(map(ToolCall.model_validate, stored.data["calls"])), doubt=stored.data["doubt"])
+    context = reader_context(turn)
+    started = time.perf_counter()
+    reading = read(turn.run.text, context)
+    elapsed = (time.perf_counter() - started) * 1000
+    data = asdict(reading) | {"calls": [call.as_json() for call in reading.calls]}
+    step = Step(key=READING, kind=Step.Kind.READING, name="reader", milliseconds=elapsed, data=data)
+    turn.record(step, read_by="reader", routing_reason=reading.doubt or "The reader placed the whole message.")
+    return reading

@@ -1,0 +1,163 @@
+"""One run in progress. Each step commits with its effect on the draft, so a resumed run repeats nothing."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils import timezone
+
+from assistant.models import Channel, Conversation, Run, Step
+from assistant.models.review import note_finished_run
+from assistant.models.shortlist import change_shortlist
+from assistant.replies.reply import Reply
+from assistant.tools.contract import Caller, ToolContext
+from assistant.tools.gate import GateResult, run_tool
+from assistant.tools.inputs import ToolCall
+from assistant.tools.outputs import Shortlisted
+from assistant.tools.registry import TOOLS
+from assistant.tools.state import ChatState, Listing
+from assistant.turns.accept import storable
+from search.constraints import Frozen
+from search.installation import stock_names
+from search.jobs.leases import Lease
+from search.names import StockNames
+
+TOOL_STEP_DETAILS = ("version", "proposed", "validated", "authorized", "error", "statements")
+
+
+@dataclass
+class Turn:
+    lease: Lease
+    conversation: Conversation
+    run: Run
+    names: StockNames
+    before: ChatState
+    draft: ChatState
+    on_screen: Listing | None
+    # The steps already committed, by key.
+    steps: dict[str, Step]
+    results: list[GateResult] = field(default_factory=list)
+
+    @classmethod
+    def open(cls, lease: Lease, conversation: Conversation, run: Run) -> "Turn":
+        before = ChatState.model_validate(conversation.state)
+        resumed = run.status == Run.Status.RUNNING
+        return cls(
+            lease=lease,
+            conversation=conversation,
+            run=run,
+            names=stock_names(),
+            before=before,
+            draft=ChatState.model_validate(run.after) if resumed else before.but(question=None),
+            on_screen=_list_on_screen(run, before),
+            steps={step.key: step for step in run.steps.all()} if resumed else {},
+        )
+
+    def record(self, step: Step, draft: ChatState | None = None, **run_values: Any) -> Step:
+        """Commit a step, the draft that follows from it and any new values on the run, all or nothing."""
+        if self.run.status == Run.Status.QUEUED:
+            run_values |= {"status": Run.Status.RUNNING, "before": self.conversation.state}
+            draft = draft or self.draft
+        if draft is not None:
+            run_values["after"] = draft.as_json()
+        step.run, step.data = self.run, _storable(step.data)
+        with self.lease.held():
+            step.save()
+            self._update_run(run_values)
+        self.steps[step.key], self.draft = step, draft or self.draft
+        return step
+
+    def execute(
+        self, key: str, call: ToolCall, caller: Caller, vet: Callable[[Frozen, ToolContext], None] | None = None
+    ) -> GateResult:
+        """Pass a call through the gate, unless a step with this key has already done so."""
+        if key in self.steps:
+            result = _stored_result(self.steps[key], self.draft)
+        else:
+            result = run_tool(call, self._context(caller, vet))
+            changed = result.state if result.category == "ok" else None
+            self.record(_tool_step(key, caller, result), changed, read_by=self.run.read_by or caller)
+        self.results.append(result)
+        return result
+
+    def publish(self, reply: Reply, status: Run.Status = Run.Status.DONE) -> None:
+        """End the run. One that failed or was stopped leaves the state as it was."""
+        kept = status in (Run.Status.DONE, Run.Status.FELL_BACK)
+        before = self.conversation.state
+        after = self.draft.as_json() if kept else before
+        with self.lease.held(state=after, answered=self.run.sequence, lease_attempts=1):
+            ending = {"status": status, "reply": reply.as_json(), "finished_at": timezone.now()}
+            self._update_run({"before": before, "after": after, **ending})
+            note_finished_run(self.run)
+            if kept:
+                self._apply_effects()
+
+    def _context(self, caller: Caller, vet: Callable[[Frozen, ToolContext], None] | None) -> ToolContext:
+        # A model that searched and then picks from the results means the list that it has just made.
+        fresh = self.draft.listing if self.draft.listing and self.draft.listing.run_id == self.run.pk else None
+        return ToolContext(
+            caller=caller,
+            names=self.names,
+            state=self.draft,
+            on_screen=(self.on_screen or fresh) if caller == "reader" else (fresh or self.on_screen),
+            run_id=self.run.pk,
+            channel=self.conversation.channel,
+            visitor=self.conversation.visitor,
+            vet=vet,
+        )
+
+    def _update_run(self, values: dict[str, Any]) -> None:
+        changed = {name: value for name, value in values.items() if getattr(self.run, name) != value}
+        if changed:
+            Run.objects.filter(pk=self.run.pk).update(**changed)
+        for name, value in changed.items():
+            setattr(self.run, name, value)
+
+    def _apply_effects(self) -> None:
+        visitor = self.conversation.visitor
+        for result in self.results:
+            if isinstance(saved := result.output, Shortlisted) and visitor and self.conversation.channel == Channel.WEB:
+                prices = {vehicle.id: vehicle.price for vehicle in saved.vehicles}
+                change_shortlist(visitor, prices, keep=saved.action == "add")
+
+
+def _list_on_screen(run: Run, before: ChatState) -> Listing | None:
+    if run.on_screen is None or (before.listing and before.listing.run_id == run.on_screen):
+        return before.listing
+    earlier = Run.objects.filter(conversation=run.conversation_id, pk=run.on_screen, sequence__lt=run.sequence)
+    state = earlier.values_list("after", flat=True).first()
+    return ChatState.model_validate(state).listing if state else before.listing
+
+
+def _tool_step(key: str, caller: Caller, result: GateResult) -> Step:
+    details = {name: getattr(result, name) for name in TOOL_STEP_DETAILS}
+    return Step(
+        key=key,
+        kind=Step.Kind.TOOL,
+        name=storable(result.name)[:100],
+        category=result.category,
+        correlation_id=result.correlation_id,
+        attempts=result.attempts,
+        milliseconds=result.milliseconds,
+        data={"caller": caller, "output": result.output.as_json() if result.output else None, **details},
+    )
+
+
+def _stored_result(step: Step, draft: ChatState) -> GateResult:
+    result = GateResult(step.name, draft, **{name: step.data[name] for name in TOOL_STEP_DETAILS})
+    result.category = step.category  # type: ignore[assignment]
+    if step.data["output"] is not None:
+        result.output = TOOLS[step.name].output.model_validate(step.data["output"])
+    return result
+
+
+def _storable(value: Any) -> Any:
+    """A step holds rejected input too, which may have what JSON columns can't: a NUL, or a number such as NaN."""
+    if isinstance(value, dict):
+        return {storable(str(key)): _storable(one) for key, one in value.items()}
+    if isinstance(value, list | tuple):
+        return [_storable(one) for one in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    return storable(value) if isinstance(value, str) else value

@@ -1,0 +1,173 @@
+"""The smallest changes that would find more vehicles, each with the count that it really gives."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.db.models import Case, Count, Max, Min, Value, When
+
+from search import query
+from search.changes import Change, apply_change
+from search.constraints import Condition, Constraints
+from search.fields import FIELDS, NEARBY_RADIUS, SORTS, Kind, Unit
+from search.names import StockNames
+
+MOST_OFFERS = 4
+# Past this, nobody thinks in a radius: they would rather look everywhere.
+WIDEST_RADIUS = 300
+ROUNDED_UNITS = (Unit.MONEY, Unit.DISTANCE, Unit.WEIGHT)
+
+
+@dataclass(frozen=True)
+class Offer:
+    changes: tuple[Change, ...]
+    count: int
+    # For `better_extremes`: the figure that the list would then start at.
+    reaches: int | None = None
+
+
+def _applied(constraints: Constraints, changes: tuple[Change, ...], names: StockNames) -> Constraints:
+    for change in changes:
+        constraints = apply_change(constraints, change, names)[0]
+    return constraints
+
+
+def _offer(constraints: Constraints, changes: tuple[Change, ...], names: StockNames) -> Offer:
+    return Offer(changes, query.matching(_applied(constraints, changes, names).must, names).count())
+
+
+def _removal(name: str, *values: str) -> Change:
+    return Change(op="remove", field=name, strength="must", values=list(values))
+
+
+def offers(constraints: Constraints, total: int, names: StockNames) -> list[Offer]:
+    """A loosening of each must-have that finds more; or, where no single one finds any, the fewest that do together."""
+    singles = [offer for name in constraints.must if (offer := _loosened(constraints, name, total, names))]
+    if singles or total:
+        # A nudge to a figure costs the shopper less than giving a wish up.
+        return sorted(singles, key=lambda offer: (offer.changes[0].op == "remove", -offer.count))[:MOST_OFFERS]
+    return [_loosened_together(constraints, obstacles, names) for obstacles in _fewest_obstacles(constraints, names)]
+
+
+def _loosened(constraints: Constraints, name: str, total: int, names: StockNames) -> Offer | None:
+    attempts = (_offer(constraints, (change,), names) for change in _loosenings(constraints, name, names))
+    return next((offer for offer in attempts if offer.count > total), None)
+
+
+def _loosenings(constraints: Constraints, name: str, names: StockNames) -> Iterator[Change]:
+    """Ways to loosen one must-have, smallest first."""
+    condition, kind = constraints.must[name], FIELDS[name].kind
+    others = query.matching({key: held for key, held in constraints.must.items() if key != name}, names)
+    if kind is Kind.RANGE:
+        for part, bound, beyond, nearest in (("max", condition.max, "gt", Min), ("min", condition.min, "lt", Max)):
+            if bound is None:
+                continue
+            value = others.filter(**{f"{name}__{beyond}": bound}).aggregate(value=nearest(name))["value"]
+            if value is not None:
+                moved = _rounded(name, value, up=part == "max")
+                yield Change.model_validate({"op": "set", "field": name, "strength": "must", part: moved})
+        return
+    if kind is Kind.PLACE:
+        away = query.distances(condition.cities, names)
+        held = set(others.order_by().values_list("location", flat=True).distinct())
+        further = [far for place, far in away.items() if place in held and far > (condition.radius or 0)]
+        if further and min(further) <= WIDEST_RADIUS:
+            yield Change(op="set", field=name, strength="must", radius=math.ceil(min(further) / 10) * 10)
+    elif len(condition.all) > 1:
+        yield from (_removal(name, value) for value in condition.all)
+    elif name == "make_model":
+        yield from _whole_makes(condition, names)
+    yield _removal(name)
+
+
+def _whole_makes(condition: Condition, names: StockNames) -> Iterator[Change]:
+    stocked = {model.make for model in names.models}
+    makes = sorted({make for make in stocked for value in condition.any if f"{value} ".startswith(f"{make} ")})
+    if makes and makes != sorted(condition.any):
+        yield Change(op="set", field="make_model", strength="must", values=makes)
+
+
+def _rounded(name: str, value: int, *, up: bool) -> int:
+    field = FIELDS[name]
+    step = 10 ** max(0, len(str(value)) - 3) if field.unit in ROUNDED_UNITS else 1
+    return min(field.high, max(field.low, int((math.ceil if up else math.floor)(value / step) * step)))
+
+
+def _fewest_obstacles(constraints: Constraints, names: StockNames) -> list[tuple[str, ...]]:
+    """The smallest sets of must-haves that alone stand between the shopper and some vehicle, commonest first."""
+    fails = {
+        f"fails_{name}": Case(When(query.test(name, condition, names), then=Value(0)), default=Value(1))
+        for name, condition in constraints.must.items()
+    }
+    if not fails:
+        return []
+    groups = query.matching({}, names).annotate(**fails).values_list(*fails).annotate(count=Count("*"))
+    found = sorted(
+        (sum(failed), -count, tuple(name for name, fail in zip(constraints.must, failed, strict=True) if fail))
+        for *failed, count in groups
+        if count and any(failed)
+    )
+    return [obstacles for size, _count, obstacles in found[:2] if size == found[0][0]]
+
+
+def _loosened_together(constraints: Constraints, obstacles: tuple[str, ...], names: StockNames) -> Offer:
+    """Start with every obstacle gone, then win back as much of each as still finds a vehicle."""
+    changes = {name: _removal(name) for name in obstacles}
+    for name in obstacles:
+        others = tuple(change for key, change in changes.items() if key != name)
+        if smaller := _loosened(_applied(constraints, others, names), name, 0, names):
+            changes[name] = smaller.changes[0]
+    return _offer(constraints, tuple(changes.values()), names)
+
+
+def nearby(constraints: Constraints, total: int, names: StockNames) -> Offer | None:
+    """For a search in a city alone, the same search around it, if that finds more."""
+    place = constraints.get("must", "location")
+    if not place.cities or place.radius:
+        return None
+    if not any(0 < far <= NEARBY_RADIUS for far in query.distances(place.cities, names).values()):
+        return None
+    offer = _offer(constraints, (Change(op="set", field="location", radius=NEARBY_RADIUS),), names)
+    return offer if offer.count > total else None
+
+
+def better_extremes(constraints: Constraints, names: StockNames) -> list[Offer]:
+    """What would have to give for the sorted list to start lower, or higher, than it does."""
+    sort = SORTS[constraints.sort]
+    if not sort.field:
+        return []
+
+    def reach(changes: tuple[Change, ...]) -> Offer:
+        rows = query.matching(_applied(constraints, changes, names).must, names)
+        return Offer(changes, **rows.aggregate(count=Count("*"), reaches=(Max if sort.descending else Min)(sort.field)))
+
+    now = reach(()).reaches
+    found = [reach((_removal(name),)) for name in constraints.must]
+    better = [offer for offer in found if offer.reaches not in (None, now)]
+    return sorted(better, key=lambda offer: offer.reaches or 0, reverse=sort.descending)[:MOST_OFFERS]
+
+
+def unlisted(constraints: Constraints, names: StockNames) -> tuple[int, list[str]]:
+    """How many vehicles fall out only for values that they don't list, and which fields those are."""
+    gaps = query.unknown_tests(constraints.must)
+    if not gaps:
+        return 0, []
+    counts = query.unconfirmed(constraints.must, names).aggregate(
+        total=Count("*"), **{f"no_{name}": Count("id", filter=gap) for name, gap in gaps.items()}
+    )
+    return counts["total"], [name for name in gaps if counts[f"no_{name}"]]
+
+
+def mostly_unlisted(constraints: Constraints, names: StockNames) -> list[str]:
+    """The must-haves for which most of the stock lists no value."""
+    # Only an electric vehicle has a range, so a blank one is not a gap in the stock.
+    gaps = [name for name in query.unknown_tests(constraints.must) if name != "range"]
+    return [name for name in gaps if _unlisted_share(name, names) > 0.5]
+
+
+@lru_cache(maxsize=64)
+def _unlisted_share(name: str, names: StockNames) -> float:
+    gap = query.unknown_tests({name: Condition(min=1)})[name]
+    counts = query.matching({}, names).aggregate(total=Count("*"), blank=Count("id", filter=gap))
+    return float(counts["blank"] / max(counts["total"], 1))
