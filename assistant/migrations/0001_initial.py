@@ -3,7 +3,10 @@ import uuid
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
+
+import assistant.models.enquiries
 
 
 class Migration(migrations.Migration):
@@ -11,6 +14,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("search", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -31,6 +35,26 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["name"],
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="EmbeddingSite",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "origin",
+                    models.CharField(
+                        help_text="Such as https://www.example.com. With and without www are two sites, so list both.",
+                        max_length=300,
+                        unique=True,
+                        verbose_name="Address",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "site that shows the chat",
+                "verbose_name_plural": "sites that show the chat",
+                "ordering": ["origin"],
             },
         ),
         migrations.CreateModel(
@@ -179,6 +203,233 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Destination",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("email", "E-mail to a person"),
+                            ("adf", "ADF e-mail to a CRM"),
+                            ("webhook", "Webhook"),
+                        ],
+                        default="email",
+                        max_length=10,
+                        verbose_name="Kind",
+                    ),
+                ),
+                (
+                    "address",
+                    models.CharField(
+                        help_text="One e-mail address, or the webhook's https:// address.",
+                        max_length=1000,
+                        verbose_name="Address",
+                    ),
+                ),
+                (
+                    "secret",
+                    models.CharField(
+                        default=assistant.models.enquiries.new_secret,
+                        editable=False,
+                        max_length=100,
+                        verbose_name="Signing secret",
+                    ),
+                ),
+                ("is_active", models.BooleanField(default=True, verbose_name="Send enquiries here")),
+            ],
+            options={
+                "verbose_name": "enquiry destination",
+                "ordering": ["id"],
+                "constraints": [models.UniqueConstraint(fields=("kind", "address"), name="one_destination")],
+            },
+        ),
+        migrations.CreateModel(
+            name="DismissedDraft",
+            fields=[
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="assistant.conversation"
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Enquiry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(editable=False, max_length=64, unique=True)),
+                (
+                    "reference",
+                    models.CharField(
+                        default=assistant.models.enquiries.new_reference,
+                        editable=False,
+                        max_length=9,
+                        unique=True,
+                        verbose_name="Reference",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("question", "Question"), ("test_drive", "Test drive"), ("callback", "Call back")],
+                        max_length=12,
+                        verbose_name="Request",
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, verbose_name="Name")),
+                ("phone", models.CharField(blank=True, max_length=40, verbose_name="Phone")),
+                ("email", models.EmailField(blank=True, max_length=254, verbose_name="E-mail")),
+                ("preferred_day", models.DateField(blank=True, null=True, verbose_name="Preferred day")),
+                (
+                    "preferred_time",
+                    models.CharField(
+                        blank=True,
+                        choices=[("morning", "Morning"), ("afternoon", "Afternoon"), ("evening", "Evening")],
+                        max_length=10,
+                        verbose_name="Preferred time",
+                    ),
+                ),
+                ("message", models.TextField(blank=True, max_length=2000, verbose_name="Message")),
+                ("particulars", models.JSONField(default=dict, editable=False)),
+                ("site", models.CharField(editable=False, max_length=300)),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_index=True, default=django.utils.timezone.now, editable=False, verbose_name="Received"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("new", "New"),
+                            ("contacted", "Contacted"),
+                            ("appointment", "Appointment made"),
+                            ("won", "Bought"),
+                            ("closed", "Closed"),
+                            ("spam", "Spam"),
+                        ],
+                        default="new",
+                        max_length=12,
+                        verbose_name="Status",
+                    ),
+                ),
+                ("read_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="enquiries",
+                        to="assistant.conversation",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="Owner",
+                    ),
+                ),
+                (
+                    "vehicle",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="search.vehicle",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "enquiry",
+                "verbose_name_plural": "enquiries",
+            },
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("lease_token", models.UUIDField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
+                ("lease_attempts", models.SmallIntegerField(default=0, editable=False)),
+                ("label", models.CharField(max_length=400)),
+                ("key", models.UUIDField(default=uuid.uuid4)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Not yet tried"),
+                            ("sending", "Being sent"),
+                            ("delivered", "Delivered"),
+                            ("failed", "Failed"),
+                            ("unknown", "Sent, outcome unknown"),
+                        ],
+                        default="pending",
+                        max_length=10,
+                        verbose_name="Status",
+                    ),
+                ),
+                ("next_try_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ("attempts", models.JSONField(default=list)),
+                ("acknowledged", models.BooleanField(default=False)),
+                (
+                    "destination",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="deliveries",
+                        to="assistant.destination",
+                    ),
+                ),
+                (
+                    "enquiry",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="assistant.enquiry",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
+                "ordering": ["id"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="EnquiryNote",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("author", models.CharField(max_length=300)),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "enquiry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="assistant.enquiry"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -283,6 +534,25 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["id"],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="enquiry",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("name", ""), _negated=True), models.Q(("email", ""), ("phone", ""), _negated=True)
+                ),
+                name="enquiry_can_be_answered",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(
+                condition=models.Q(("next_try_at__isnull", False)), fields=["next_try_at"], name="delivery_due"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="delivery",
+            constraint=models.UniqueConstraint(fields=("enquiry", "destination"), name="one_delivery_a_destination"),
         ),
         migrations.AddConstraint(
             model_name="run",
