@@ -1,14 +1,123 @@
+"""The enquiry form at the foot of the transcript, and the request that confirms it."""
+
+from dataclasses import dataclass
+from http import HTTPStatus
 from typing import Any
+from uuid import UUID
 
-from django.http import HttpRequest
-from django.urls import URLPattern
+from django.core import signing
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
 
-from assistant.models import Conversation
-from assistant.tools.state import ChatState
+from assistant.chat.visitor import address_of, own_conversation
+from assistant.enquiries.configuration import own_origin
+from assistant.enquiries.confirm import NotConfirmed, TooMany, VehicleChanged, confirm_enquiry, dismiss_draft
+from assistant.enquiries.forms import EnquiryForm
+from assistant.enquiries.particulars import Offered, Particulars, change_since, gather, particulars_of
+from assistant.models import Business, Conversation
+from assistant.models.enquiries import DismissedDraft, Enquiry
+from assistant.tools.state import ChatState, EnquiryDraft
 
-urlpatterns: list[URLPattern] = []
+
+@dataclass(frozen=True)
+class OpenForm:
+    conversation: Conversation
+    key: str
+    shown: Particulars
+    form: EnquiryForm
+    warning: str = ""
+
+    @property
+    def sealed(self) -> str:
+        """The particulars come back with the form, signed, so that what is sent is exactly what was on screen."""
+        return _signer(self.conversation, self.key).sign_object(self.shown.as_json(), compress=True)
+
+
+def _signer(conversation: Conversation, key: str) -> signing.Signer:
+    return signing.Signer(salt=f"forecourt.enquiry:{conversation.public_id}:{key}")
 
 
 def enquiry_context(request: HttpRequest, conversation: Conversation, state: ChatState) -> dict[str, Any]:
     """What templates/enquiries/panel.html needs."""
-    return {}
+    if (draft := state.enquiry) is None:
+        return {}
+    if sent := conversation.enquiries.filter(key=draft.key).first():
+        return _sent(sent, earlier=sent.created_at < conversation.updated_at)
+    if DismissedDraft.objects.filter(key=draft.key).exists():
+        return {}
+    return {"enquiry_open": _opened(conversation, draft, state)}
+
+
+def _sent(enquiry: Enquiry, *, earlier: bool = False) -> dict[str, Any]:
+    return {"enquiry_sent": enquiry, "enquiry_sent_to": particulars_of(enquiry).business, "enquiry_earlier": earlier}
+
+
+def _opened(conversation: Conversation, draft: EnquiryDraft, state: ChatState) -> OpenForm:
+    then = Offered(**draft.vehicle.model_dump(include={"id", "stock_id", "title", "price"})) if draft.vehicle else None
+    shown = gather(then, state.constraints, conversation.visitor)
+    known = conversation.enquiries.values("name", "phone", "email").last() or {}
+    form = EnquiryForm(initial={"kind": draft.kind, **known})
+    warning = change_since(then, shown.vehicle) if then and shown.vehicle else ""
+    return OpenForm(conversation, draft.key, shown, form, warning)
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def answer_form(request: HttpRequest, public_id: UUID, key: str) -> HttpResponse:
+    conversation = own_conversation(request, public_id)
+    if request.method == "GET":
+        return redirect("conversation", public_id=public_id)
+    if sent := conversation.enquiries.filter(key=key).first():
+        return _settled(request, conversation, key, _sent(sent))
+    try:
+        shown = Particulars.model_validate(_signer(conversation, key).unsign_object(request.POST.get("shown", "")))
+    except signing.BadSignature:
+        return HttpResponse(_("This form is damaged, and nothing was sent. Please reload the page."), status=400)
+    if "dismiss" in request.POST:
+        dismiss_draft(conversation, key)
+        return _settled(request, conversation, key, {})
+    return _confirm(request, conversation, key, shown)
+
+
+def _confirm(request: HttpRequest, conversation: Conversation, key: str, shown: Particulars) -> HttpResponse:
+    form, warning, status = EnquiryForm(request.POST), "", HTTPStatus.OK
+    if form.is_valid():
+        try:
+            enquiry = confirm_enquiry(
+                conversation, key, shown, form.cleaned_data, address=address_of(request), site=own_origin(request)
+            )
+        except NotConfirmed as refusal:
+            warning = f"{refusal} {_('Nothing has been sent yet.')}"
+            if isinstance(refusal, VehicleChanged):
+                shown = gather(shown.vehicle, shown.constraints, conversation.visitor)
+            # htmx would not show the reason under an error status.
+            if isinstance(refusal, TooMany) and not _is_htmx(request):
+                status = HTTPStatus.TOO_MANY_REQUESTS
+        else:
+            return _settled(request, conversation, key, _sent(enquiry))
+    return _draw(request, conversation, {"enquiry_open": OpenForm(conversation, key, shown, form, warning)}, status)
+
+
+def _settled(request: HttpRequest, conversation: Conversation, key: str, panel: dict[str, Any]) -> HttpResponse:
+    draft = ChatState.model_validate(conversation.state).enquiry
+    # The conversation's page shows only its latest draft, so a form left open in another tab gets its own receipt.
+    if _is_htmx(request) or (panel and (draft is None or draft.key != key)):
+        return _draw(request, conversation, panel)
+    return redirect("conversation", public_id=conversation.public_id)
+
+
+def _draw(request: HttpRequest, conversation: Conversation, panel: dict[str, Any], status: int = 200) -> HttpResponse:
+    template = "enquiries/panel.html" if _is_htmx(request) else "enquiries/page.html"
+    context = {"conversation": conversation, "business": Business.current(), "enquiry_answered": True, **panel}
+    return render(request, template, context, status=status)
+
+
+def _is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+urlpatterns: list[URLPattern] = [path("enquiry/<uuid:public_id>/<slug:key>/", answer_form, name="enquiry")]

@@ -1,4 +1,7 @@
-"""Who the visitor is, and which conversations are theirs."""
+"""Who the visitor is, and which conversations are theirs.
+
+Their signed token is in a cookie. In a frame on another site, where browsers withhold cookies, it is in a header.
+"""
 
 import uuid
 from datetime import timedelta
@@ -10,13 +13,23 @@ from django.shortcuts import get_object_or_404
 from assistant.models import Channel, Conversation
 
 COOKIE = "forecourt_visitor"
+HEADER = "Forecourt-Visitor"
 REMEMBERED_FOR = timedelta(days=365)
 SALT = "forecourt.visitor"
 
 
+def new_token() -> str:
+    return signing.Signer(salt=SALT).sign(uuid.uuid4().hex)
+
+
+def is_framed(request: HttpRequest) -> bool:
+    return HEADER in request.headers
+
+
 def visitor_of(request: HttpRequest) -> uuid.UUID | None:
+    token = request.headers[HEADER] if is_framed(request) else request.COOKIES.get(COOKIE, "")
     try:
-        return uuid.UUID(signing.Signer(salt=SALT).unsign(request.COOKIES.get(COOKIE, "")))
+        return uuid.UUID(signing.Signer(salt=SALT).unsign(token))
     except signing.BadSignature:
         return None
 
@@ -24,9 +37,8 @@ def visitor_of(request: HttpRequest) -> uuid.UUID | None:
 def introduce(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     """Give a new visitor their token with a page. Nothing is stored until they send a message."""
     if visitor_of(request) is None:
-        token = signing.Signer(salt=SALT).sign(uuid.uuid4().hex)
         response.set_cookie(
-            COOKIE, token, REMEMBERED_FOR, secure=bool(request.is_secure()), httponly=True, samesite="Lax"
+            COOKIE, new_token(), REMEMBERED_FOR, secure=bool(request.is_secure()), httponly=True, samesite="Lax"
         )
     return response
 

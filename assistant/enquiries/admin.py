@@ -1,0 +1,3 @@
+from assistant.enquiries import configuration, inbox
+
+__all__ = ["configuration", "inbox"]
