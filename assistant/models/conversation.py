@@ -33,6 +33,11 @@ class Conversation(Leased):
     updated_at = models.DateTimeField(_("Last message"), default=timezone.now, editable=False, db_index=True)
 
     class Meta:
+        default_permissions = ()
+        permissions = [
+            ("review_conversations", "Can review conversations"),
+            ("manage_privacy", "Can set the retention period and erase a person"),
+        ]
         indexes = [
             models.Index(name="conversation_of_visitor", fields=["visitor", "-updated_at"]),
             models.Index(name="conversation_unanswered", fields=["id"], condition=UNANSWERED),
