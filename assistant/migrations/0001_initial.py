@@ -38,6 +38,176 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Conversation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("lease_token", models.UUIDField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
+                ("lease_attempts", models.SmallIntegerField(default=0, editable=False)),
+                ("public_id", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[
+                            ("web", "Web"),
+                            ("replay", "Replay"),
+                            ("sample", "Sample"),
+                            ("mcp", "MCP"),
+                            ("rerun", "Rerun"),
+                        ],
+                        default="web",
+                        max_length=10,
+                        verbose_name="Channel",
+                    ),
+                ),
+                ("visitor", models.UUIDField(editable=False, null=True)),
+                ("title", models.CharField(blank=True, max_length=120, verbose_name="First message")),
+                ("state", models.JSONField(default=dict, editable=False)),
+                ("accepted", models.IntegerField(default=0, editable=False)),
+                ("answered", models.IntegerField(default=0, editable=False)),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name="Started"),
+                ),
+                (
+                    "updated_at",
+                    models.DateTimeField(
+                        db_index=True, default=django.utils.timezone.now, editable=False, verbose_name="Last message"
+                    ),
+                ),
+            ],
+            options={
+                "permissions": [
+                    ("review_conversations", "Can review conversations"),
+                    ("manage_privacy", "Can set the retention period and erase a person"),
+                ],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("sequence", models.IntegerField()),
+                ("idempotency_key", models.CharField(max_length=64)),
+                ("correlation_id", models.UUIDField(default=uuid.uuid4)),
+                ("text", models.TextField()),
+                ("calls", models.JSONField(default=list)),
+                ("on_screen", models.BigIntegerField(null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Answered"),
+                            ("fell_back", "Answered without the model"),
+                            ("stopped", "Stopped"),
+                            ("failed", "Failed"),
+                        ],
+                        default="queued",
+                        max_length=10,
+                    ),
+                ),
+                ("read_by", models.CharField(blank=True, max_length=10)),
+                ("routing_reason", models.TextField(blank=True)),
+                ("before", models.JSONField(default=dict)),
+                ("after", models.JSONField(default=dict)),
+                ("reply", models.JSONField(default=dict)),
+                ("model_calls", models.SmallIntegerField(default=0)),
+                ("input_tokens", models.IntegerField(default=0)),
+                ("output_tokens", models.IntegerField(default=0)),
+                ("limit", models.CharField(blank=True, max_length=30)),
+                ("feedback", models.SmallIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("lease_token", models.UUIDField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
+                ("lease_attempts", models.SmallIntegerField(default=0, editable=False)),
+                ("label", models.CharField(max_length=400)),
+                ("key", models.UUIDField(default=uuid.uuid4)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Not yet tried"),
+                            ("sending", "Being sent"),
+                            ("delivered", "Delivered"),
+                            ("failed", "Failed"),
+                            ("unknown", "Sent, outcome unknown"),
+                        ],
+                        default="pending",
+                        max_length=10,
+                        verbose_name="Status",
+                    ),
+                ),
+                ("next_try_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ("attempts", models.JSONField(default=list)),
+                ("acknowledged", models.BooleanField(default=False)),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
+                "ordering": ["id"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Destination",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("email", "E-mail to a person"),
+                            ("adf", "ADF e-mail to a CRM"),
+                            ("webhook", "Webhook"),
+                        ],
+                        default="email",
+                        max_length=10,
+                        verbose_name="Kind",
+                    ),
+                ),
+                (
+                    "address",
+                    models.CharField(
+                        help_text="One e-mail address, or the webhook's https:// address.",
+                        max_length=1000,
+                        verbose_name="Address",
+                    ),
+                ),
+                (
+                    "secret",
+                    models.CharField(
+                        default=assistant.models.enquiries.new_secret,
+                        editable=False,
+                        max_length=100,
+                        verbose_name="Signing secret",
+                    ),
+                ),
+                ("is_active", models.BooleanField(default=True, verbose_name="Send enquiries here")),
+            ],
+            options={
+                "verbose_name": "enquiry destination",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="DismissedDraft",
+            fields=[
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="EmbeddingSite",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -55,6 +225,150 @@ class Migration(migrations.Migration):
                 "verbose_name": "site that shows the chat",
                 "verbose_name_plural": "sites that show the chat",
                 "ordering": ["origin"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Enquiry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(editable=False, max_length=64, unique=True)),
+                (
+                    "reference",
+                    models.CharField(
+                        default=assistant.models.enquiries.new_reference,
+                        editable=False,
+                        max_length=9,
+                        unique=True,
+                        verbose_name="Reference",
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("question", "Question"), ("test_drive", "Test drive"), ("callback", "Call back")],
+                        max_length=12,
+                        verbose_name="Request",
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, verbose_name="Name")),
+                ("phone", models.CharField(blank=True, max_length=40, verbose_name="Phone")),
+                ("email", models.EmailField(blank=True, max_length=254, verbose_name="E-mail")),
+                ("preferred_day", models.DateField(blank=True, null=True, verbose_name="Preferred day")),
+                (
+                    "preferred_time",
+                    models.CharField(
+                        blank=True,
+                        choices=[("morning", "Morning"), ("afternoon", "Afternoon"), ("evening", "Evening")],
+                        max_length=10,
+                        verbose_name="Preferred time",
+                    ),
+                ),
+                ("message", models.TextField(blank=True, max_length=2000, verbose_name="Message")),
+                ("particulars", models.JSONField(default=dict, editable=False)),
+                ("site", models.CharField(editable=False, max_length=300)),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_index=True, default=django.utils.timezone.now, editable=False, verbose_name="Received"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("new", "New"),
+                            ("contacted", "Contacted"),
+                            ("appointment", "Appointment made"),
+                            ("won", "Bought"),
+                            ("closed", "Closed"),
+                            ("spam", "Spam"),
+                        ],
+                        default="new",
+                        max_length=12,
+                        verbose_name="Status",
+                    ),
+                ),
+                ("read_at", models.DateTimeField(editable=False, null=True)),
+            ],
+            options={
+                "verbose_name": "enquiry",
+                "verbose_name_plural": "enquiries",
+            },
+        ),
+        migrations.CreateModel(
+            name="EnquiryNote",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("author", models.CharField(max_length=300)),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ["id"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Retention",
+            fields=[
+                ("id", models.SmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
+                (
+                    "days",
+                    models.SmallIntegerField(
+                        default=90,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(3650),
+                        ],
+                        verbose_name="Days to keep a conversation",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="ShortlistEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("visitor", models.UUIDField()),
+                ("price", models.IntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Step",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=100)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("reading", "Reading"),
+                            ("model", "Model"),
+                            ("tool", "Tool"),
+                            ("fallback", "Fallback"),
+                            ("recheck", "Recheck"),
+                            ("error", "Error"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=100)),
+                ("category", models.CharField(default="ok", max_length=20)),
+                ("correlation_id", models.UUIDField(default=uuid.uuid4)),
+                ("attempts", models.SmallIntegerField(default=1)),
+                ("milliseconds", models.FloatField(default=0)),
+                ("data", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -148,392 +462,237 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Conversation",
+            name="Review",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("lease_token", models.UUIDField(editable=False, null=True)),
-                ("lease_until", models.DateTimeField(editable=False, null=True)),
-                ("lease_attempts", models.SmallIntegerField(default=0, editable=False)),
-                ("public_id", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
-                (
-                    "channel",
-                    models.CharField(
-                        choices=[
-                            ("web", "Web"),
-                            ("replay", "Replay"),
-                            ("sample", "Sample"),
-                            ("mcp", "MCP"),
-                            ("rerun", "Rerun"),
-                        ],
-                        default="web",
-                        max_length=10,
-                        verbose_name="Channel",
-                    ),
-                ),
-                ("visitor", models.UUIDField(editable=False, null=True)),
-                ("title", models.CharField(blank=True, max_length=120, verbose_name="First message")),
-                ("state", models.JSONField(default=dict, editable=False)),
-                ("accepted", models.IntegerField(default=0, editable=False)),
-                ("answered", models.IntegerField(default=0, editable=False)),
-                (
-                    "created_at",
-                    models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name="Started"),
-                ),
-                (
-                    "updated_at",
-                    models.DateTimeField(
-                        db_index=True, default=django.utils.timezone.now, editable=False, verbose_name="Last message"
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["visitor", "-updated_at"], name="conversation_of_visitor"),
-                    models.Index(
-                        condition=models.Q(("accepted__gt", models.F("answered"))),
-                        fields=["id"],
-                        name="conversation_unanswered",
-                    ),
-                ],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("answered__lte", models.F("accepted"))), name="answers_follow_messages"
-                    )
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Destination",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("email", "E-mail to a person"),
-                            ("adf", "ADF e-mail to a CRM"),
-                            ("webhook", "Webhook"),
-                        ],
-                        default="email",
-                        max_length=10,
-                        verbose_name="Kind",
-                    ),
-                ),
-                (
-                    "address",
-                    models.CharField(
-                        help_text="One e-mail address, or the webhook's https:// address.",
-                        max_length=1000,
-                        verbose_name="Address",
-                    ),
-                ),
-                (
-                    "secret",
-                    models.CharField(
-                        default=assistant.models.enquiries.new_secret,
-                        editable=False,
-                        max_length=100,
-                        verbose_name="Signing secret",
-                    ),
-                ),
-                ("is_active", models.BooleanField(default=True, verbose_name="Send enquiries here")),
-            ],
-            options={
-                "verbose_name": "enquiry destination",
-                "ordering": ["id"],
-                "constraints": [models.UniqueConstraint(fields=("kind", "address"), name="one_destination")],
-            },
-        ),
-        migrations.CreateModel(
-            name="DismissedDraft",
-            fields=[
-                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 (
                     "conversation",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="assistant.conversation"
-                    ),
-                ),
-            ],
-            options={
-                "default_permissions": (),
-            },
-        ),
-        migrations.CreateModel(
-            name="Enquiry",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(editable=False, max_length=64, unique=True)),
-                (
-                    "reference",
-                    models.CharField(
-                        default=assistant.models.enquiries.new_reference,
-                        editable=False,
-                        max_length=9,
-                        unique=True,
-                        verbose_name="Reference",
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("question", "Question"), ("test_drive", "Test drive"), ("callback", "Call back")],
-                        max_length=12,
-                        verbose_name="Request",
-                    ),
-                ),
-                ("name", models.CharField(max_length=100, verbose_name="Name")),
-                ("phone", models.CharField(blank=True, max_length=40, verbose_name="Phone")),
-                ("email", models.EmailField(blank=True, max_length=254, verbose_name="E-mail")),
-                ("preferred_day", models.DateField(blank=True, null=True, verbose_name="Preferred day")),
-                (
-                    "preferred_time",
-                    models.CharField(
-                        blank=True,
-                        choices=[("morning", "Morning"), ("afternoon", "Afternoon"), ("evening", "Evening")],
-                        max_length=10,
-                        verbose_name="Preferred time",
-                    ),
-                ),
-                ("message", models.TextField(blank=True, max_length=2000, verbose_name="Message")),
-                ("particulars", models.JSONField(default=dict, editable=False)),
-                ("site", models.CharField(editable=False, max_length=300)),
-                (
-                    "created_at",
-                    models.DateTimeField(
-                        db_index=True, default=django.utils.timezone.now, editable=False, verbose_name="Received"
-                    ),
-                ),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("new", "New"),
-                            ("contacted", "Contacted"),
-                            ("appointment", "Appointment made"),
-                            ("won", "Bought"),
-                            ("closed", "Closed"),
-                            ("spam", "Spam"),
-                        ],
-                        default="new",
-                        max_length=12,
-                        verbose_name="Status",
-                    ),
-                ),
-                ("read_at", models.DateTimeField(editable=False, null=True)),
-                (
-                    "conversation",
-                    models.ForeignKey(
-                        editable=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="enquiries",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="review",
+                        serialize=False,
                         to="assistant.conversation",
                     ),
                 ),
+                ("flags", models.IntegerField(default=0)),
+                ("waiting", models.BooleanField(default=False)),
                 (
-                    "owner",
-                    models.ForeignKey(
+                    "verdict",
+                    models.CharField(
                         blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="Owner",
-                    ),
-                ),
-                (
-                    "vehicle",
-                    models.ForeignKey(
-                        editable=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="search.vehicle",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "enquiry",
-                "verbose_name_plural": "enquiries",
-            },
-        ),
-        migrations.CreateModel(
-            name="Delivery",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("lease_token", models.UUIDField(editable=False, null=True)),
-                ("lease_until", models.DateTimeField(editable=False, null=True)),
-                ("lease_attempts", models.SmallIntegerField(default=0, editable=False)),
-                ("label", models.CharField(max_length=400)),
-                ("key", models.UUIDField(default=uuid.uuid4)),
-                (
-                    "status",
-                    models.CharField(
                         choices=[
-                            ("pending", "Not yet tried"),
-                            ("sending", "Being sent"),
-                            ("delivered", "Delivered"),
-                            ("failed", "Failed"),
-                            ("unknown", "Sent, outcome unknown"),
+                            ("good", "Handled well"),
+                            ("misread", "Misread"),
+                            ("stock_gap", "Not in stock"),
+                            ("fault", "Fault"),
                         ],
-                        default="pending",
                         max_length=10,
-                        verbose_name="Status",
+                        verbose_name="Verdict",
                     ),
                 ),
-                ("next_try_at", models.DateTimeField(default=django.utils.timezone.now, null=True)),
-                ("attempts", models.JSONField(default=list)),
-                ("acknowledged", models.BooleanField(default=False)),
-                (
-                    "destination",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="deliveries",
-                        to="assistant.destination",
-                    ),
-                ),
-                (
-                    "enquiry",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="deliveries",
-                        to="assistant.enquiry",
-                    ),
-                ),
+                ("note", models.TextField(blank=True, max_length=2000, verbose_name="Note")),
+                ("reviewed_at", models.DateTimeField(null=True)),
             ],
             options={
-                "verbose_name_plural": "deliveries",
-                "ordering": ["id"],
                 "default_permissions": (),
             },
         ),
-        migrations.CreateModel(
-            name="EnquiryNote",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("author", models.CharField(max_length=300)),
-                ("text", models.TextField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "enquiry",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="assistant.enquiry"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-                "default_permissions": (),
-            },
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(fields=["visitor", "-updated_at"], name="conversation_of_visitor"),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(
+                condition=models.Q(("accepted__gt", models.F("answered"))),
+                fields=["id"],
+                name="conversation_unanswered",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="conversation",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("answered__lte", models.F("accepted"))), name="answers_follow_messages"
+            ),
         ),
         migrations.CreateModel(
-            name="Run",
+            name="Correction",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("sequence", models.IntegerField()),
-                ("idempotency_key", models.CharField(max_length=64)),
-                ("correlation_id", models.UUIDField(default=uuid.uuid4)),
-                ("text", models.TextField()),
-                ("calls", models.JSONField(default=list)),
-                ("on_screen", models.BigIntegerField(null=True)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("done", "Answered"),
-                            ("fell_back", "Answered without the model"),
-                            ("stopped", "Stopped"),
-                            ("failed", "Failed"),
-                        ],
-                        default="queued",
-                        max_length=10,
-                    ),
-                ),
-                ("read_by", models.CharField(blank=True, max_length=10)),
-                ("routing_reason", models.TextField(blank=True)),
-                ("before", models.JSONField(default=dict)),
-                ("after", models.JSONField(default=dict)),
-                ("reply", models.JSONField(default=dict)),
-                ("model_calls", models.SmallIntegerField(default=0)),
-                ("input_tokens", models.IntegerField(default=0)),
-                ("output_tokens", models.IntegerField(default=0)),
-                ("limit", models.CharField(blank=True, max_length=30)),
-                ("feedback", models.SmallIntegerField(default=0)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("finished_at", models.DateTimeField(null=True)),
-                (
-                    "conversation",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="runs",
-                        to="assistant.conversation",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="ShortlistEntry",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("visitor", models.UUIDField()),
-                ("price", models.IntegerField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "vehicle",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="search.vehicle"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Step",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(max_length=100)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("reading", "Reading"),
-                            ("model", "Model"),
-                            ("tool", "Tool"),
-                            ("fallback", "Fallback"),
-                            ("recheck", "Recheck"),
-                            ("error", "Error"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("name", models.CharField(blank=True, max_length=100)),
-                ("category", models.CharField(default="ok", max_length=20)),
-                ("correlation_id", models.UUIDField(default=uuid.uuid4)),
-                ("attempts", models.SmallIntegerField(default=1)),
-                ("milliseconds", models.FloatField(default=0)),
-                ("data", models.JSONField(default=dict)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "run",
-                    models.ForeignKey(
-                        db_index=False,
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="steps",
+                        primary_key=True,
+                        related_name="correction",
+                        serialize=False,
                         to="assistant.run",
                     ),
                 ),
+                ("state", models.JSONField()),
+                ("asks", models.BooleanField(default=False)),
+                ("not_applied", models.BooleanField(default=False)),
+                ("saved_at", models.DateTimeField(auto_now=True)),
             ],
             options={
-                "ordering": ["id"],
+                "default_permissions": (),
             },
+        ),
+        migrations.CreateModel(
+            name="TurnNote",
+            fields=[
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="note",
+                        serialize=False,
+                        to="assistant.run",
+                    ),
+                ),
+                ("channel", models.CharField(max_length=10)),
+                ("day", models.DateField(db_index=True)),
+                ("flags", models.IntegerField()),
+                (
+                    "stage",
+                    models.SmallIntegerField(choices=[(0, "Talked"), (1, "Searched"), (2, "Found"), (3, "Looked")]),
+                ),
+                ("typed", models.BooleanField()),
+                ("searched", models.BooleanField()),
+                ("used_model", models.BooleanField()),
+                ("milliseconds", models.IntegerField()),
+                ("tokens", models.IntegerField()),
+                ("words", models.TextField()),
+                ("phrases", models.TextField(blank=True)),
+                ("unmet", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="conversation",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="runs",
+                to="assistant.conversation",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="destination",
+            constraint=models.UniqueConstraint(fields=("kind", "address"), name="one_destination"),
+        ),
+        migrations.AddField(
+            model_name="delivery",
+            name="destination",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="deliveries",
+                to="assistant.destination",
+            ),
+        ),
+        migrations.AddField(
+            model_name="dismisseddraft",
+            name="conversation",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="assistant.conversation"
+            ),
+        ),
+        migrations.AddField(
+            model_name="enquiry",
+            name="conversation",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="enquiries",
+                to="assistant.conversation",
+            ),
+        ),
+        migrations.AddField(
+            model_name="enquiry",
+            name="owner",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="Owner",
+            ),
+        ),
+        migrations.AddField(
+            model_name="enquiry",
+            name="vehicle",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="search.vehicle",
+            ),
+        ),
+        migrations.AddField(
+            model_name="delivery",
+            name="enquiry",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="deliveries",
+                to="assistant.enquiry",
+            ),
+        ),
+        migrations.AddField(
+            model_name="enquirynote",
+            name="enquiry",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="assistant.enquiry"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="retention",
+            constraint=models.CheckConstraint(condition=models.Q(("days__gte", 1), ("id", 1)), name="one_retention"),
+        ),
+        migrations.AddField(
+            model_name="shortlistentry",
+            name="vehicle",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="search.vehicle"),
+        ),
+        migrations.AddField(
+            model_name="step",
+            name="run",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="steps", to="assistant.run"
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="reviewer",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="correction",
+            name="reviewer",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="turnnote",
+            name="conversation",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="notes", to="assistant.conversation"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(fields=("conversation", "sequence"), name="one_run_a_place"),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(fields=("conversation", "idempotency_key"), name="one_run_a_message"),
         ),
         migrations.AddConstraint(
             model_name="enquiry",
@@ -555,19 +714,17 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("enquiry", "destination"), name="one_delivery_a_destination"),
         ),
         migrations.AddConstraint(
-            model_name="run",
-            constraint=models.UniqueConstraint(fields=("conversation", "sequence"), name="one_run_a_place"),
-        ),
-        migrations.AddConstraint(
-            model_name="run",
-            constraint=models.UniqueConstraint(fields=("conversation", "idempotency_key"), name="one_run_a_message"),
-        ),
-        migrations.AddConstraint(
             model_name="shortlistentry",
             constraint=models.UniqueConstraint(fields=("visitor", "vehicle"), name="shortlisted_once"),
         ),
         migrations.AddConstraint(
             model_name="step",
             constraint=models.UniqueConstraint(fields=("run", "key"), name="one_step_a_key"),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(
+                condition=models.Q(("waiting", True)), fields=["-flags", "-conversation"], name="review_queue"
+            ),
         ),
     ]
