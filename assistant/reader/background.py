@@ -1,0 +1,100 @@
+"""Stage 6: tell wishes from what is merely mentioned, such as the car they own or the price a friend paid."""
+
+from assistant.reader.mention import EDGE, Clause, Mention
+
+# What one can own. "I have 20k" and "one that has a sunroof" are wishes.
+_OWNED = ("make_model", "body", "colour", "fuel", "transmission", "drivetrain", "condition")
+
+
+def mark_background(clauses: list[Clause]) -> None:
+    previous: Clause | None = None
+    for clause in clauses:
+        carried = previous is not None and previous.background and _carries_on(previous, clause)
+        _mark(clause, carried or clause.has_word("past", "stranger"))
+        previous = clause
+    _rescue_budget(clauses)
+
+
+def _carries_on(previous: Clause, clause: Clause) -> bool:
+    if clause.sentence != previous.sentence:
+        about_it = clause.mentions[0].is_word("it") and not clause.says("firm", "want")
+        return about_it and not any(target.cues for target in clause.targets)
+    if clause.opener == "so" or any(target.cues and not target.has("about", "over") for target in clause.targets):
+        return False
+    if any(one.text in ("please", "now", "this time") or one.field == "price" for one in clause.mentions):
+        return False
+    # A list of particulars goes on describing the same car. A new kind of vehicle is a new subject.
+    return not any(one.field in ("body", "location") or one.kind in ("sort", "leaning") for one in clause.targets)
+
+
+def _mark(clause: Clause, telling: bool) -> None:
+    if any(cue.says("want") and cue.kind == "after" for cue in clause.mentions) and not clause.has_word("past"):
+        telling = False
+    for mention in clause.mentions:
+        if _opens_story(mention, clause):
+            telling = True
+        elif _opens_wish(mention, clause):
+            telling = False
+        elif telling and not _survives(mention, clause):
+            mention.roles.add("background")
+    clause.background = telling
+
+
+def _opens_story(mention: Mention, clause: Clause) -> bool:
+    if mention.says("own"):
+        return mention.text != "since" or not clause.says("want")
+    if mention.kind != "my" and not mention.says("have"):
+        return False
+    rest = clause.mentions[clause.mentions.index(mention) + 1 :]
+    for one in rest[:5]:
+        if one.field in _OWNED and one.kind == "value":
+            return not one.cues
+        if one.amount and one.amount.is_year:
+            return not one.cues
+        if one.text in ("old", "last", "current", "previous", "existing", "present") and mention.kind == "my":
+            return True
+        if not (one.is_word("filler", "person") or one.kind in ("wish", "ask", "my") or _is_adjective(one, rest)):
+            break
+    return False
+
+
+def _is_adjective(mention: Mention, rest: list[Mention]) -> bool:
+    if mention.amount:
+        return mention.amount.unit == "years"
+    return mention.kind == "content" and mention is rest[0]
+
+
+def _opens_wish(mention: Mention, clause: Clause) -> bool:
+    if mention.text in ("wants", "wanted", "needs", "needed"):
+        # "The garage wants £900" and "it needs a clutch" go on with the story.
+        subject = clause.beside(mention, -1)
+        return subject is EDGE or subject.is_word("person", "filler", "and", "but", "so")
+    return mention.says("want", "soft", "firm") and mention.kind != "after"
+
+
+def _survives(mention: Mention, clause: Clause) -> bool:
+    """What is a wish even in the middle of a story."""
+    if mention.field == "needs":
+        return not clause.has_word("past")
+    if mention.has("not", "except") and mention.kind == "value" and not clause.has_word("stranger"):
+        return any(cue.text not in ("not", "never", "did not") for cue in mention.cues)
+    if mention.kind == "value" and mention.field == "location":
+        lead = clause.mentions[max(clause.mentions.index(mention) - 2, 0) :]
+        return len(lead) > 1 and lead[0].is_word("moving") and lead[1].is_word("to")
+    if not mention.amount:
+        return False
+    budgeted = any(one.text in ("budget", "to spend", "spend", "afford") for one in clause.of_kind("field"))
+    return mention.amount.unit == "people" or (budgeted and not mention.amount.is_year and not clause.has_word("past"))
+
+
+def _rescue_budget(clauses: list[Clause]) -> None:
+    """ "Insurance gave me 17k, so that is my budget" points back at a figure in the story."""
+    money: Mention | None = None
+    for clause in clauses:
+        amounts = [one for one in clause.mentions if one.amount and one.amount.unit in ("", "money")]
+        pointing = any(one.text in ("that", "which", "it", "this") for one in clause.mentions)
+        named = [one for one in clause.mentions if one.field == "price" or one.says("max")]
+        if money and named and pointing and not amounts:
+            money.roles.discard("background")
+            named[0].used = True
+        money = next((one for one in reversed(amounts) if one.amount and not one.amount.is_year), money)

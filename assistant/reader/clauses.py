@@ -1,0 +1,67 @@
+"""Stage 4: mentions to clauses, the reach within which cues act."""
+
+from assistant.reader.mention import Clause, Mention
+
+SENTENCE_ENDS = (".", "!", "?", "\n", ";")
+PAUSES = (",", "-", "(", ")", ":")
+# A longer run is cut, which keeps the work on a message in proportion to its length.
+LONGEST_CLAUSE = 40
+
+
+def split_clauses(mentions: list[Mention]) -> list[Clause]:
+    clauses = [Clause([], 0)]
+    for index, mention in enumerate(mentions):
+        current = clauses[-1]
+        if mention.kind == "mark" and mention.value in SENTENCE_ENDS:
+            current.question |= mention.value == "?"
+            clauses.append(Clause([], current.sentence + 1, mention.value))
+        elif mention.kind == "mark" and mention.value in PAUSES:
+            if not (mention.value in ":-" and _is_label(current)):
+                clauses.append(Clause([], current.sentence, mention.value))
+        elif _starts_clause(mentions, index, current):
+            clauses.append(Clause([mention], current.sentence, mention.value))
+        elif mention.kind != "mark":
+            current.mentions.append(mention)
+    kept = [clause for clause in clauses if clause.mentions]
+    for clause in kept:
+        opening = next((one for one in clause.mentions if not one.is_word("filler", "and", "but", "so")), None)
+        clause.question |= opening is not None and opening.kind == "ask"
+    return kept
+
+
+def _is_label(clause: Clause) -> bool:
+    """ "Budget:" and "Must have:" belong to what follows them."""
+    labels = [one for one in clause.mentions if one.kind == "field" or one.says("soft", "firm", "not", "own", "want")]
+    if len(clause.mentions) > 4 or not labels or any(one.kind in ("value", "amount") for one in clause.mentions):
+        return False
+    for label in labels:
+        label.roles.add("heading")
+    return True
+
+
+def _starts_clause(mentions: list[Mention], index: int, current: Clause) -> bool:
+    mention = mentions[index]
+    if not current.mentions:
+        return False
+    if len(current.mentions) >= LONGEST_CLAUSE or mention.is_word("so", "correction"):
+        return True
+    if mention.is_word("but"):
+        return not _is_exception(mention, current)
+    following = mentions[index + 1 : index + 3]
+    if mention.is_word("and") and following:
+        if following[0].is_word("person", "it") or following[0].kind in ("before", "either", "ask", "intent", "my"):
+            return True
+        # "Hybrid is a must and a sunroof would be a bonus": the first half already has its verdict.
+        return current.mentions[-1].kind in ("after", "either") or not current.mentions[-1].is_target
+    if mention.is_word("person") and mention.text in ("i", "we") and following:
+        return following[0].says("want", "soft", "not", "needless") and bool(current.targets)
+    return False
+
+
+def _is_exception(but: Mention, clause: Clause) -> bool:
+    """In "any colour but red", "but" rules out what follows."""
+    recent = clause.mentions[-3:]
+    if but.text != "but" or not any(one.says("any") for one in recent) or clause.mentions[-1].is_cue:
+        return False
+    but.kind, but.value = "before", "except"
+    return True

@@ -1,0 +1,357 @@
+"""Stage 7: what each figure measures, and the bounds that it sets."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from assistant.reader.amounts import Amount
+from assistant.reader.mention import Clause, Mention
+from assistant.reader.roles import BOUNDS, SHIFTS
+from assistant.tools.state import ChatState
+from search.fields import FIELDS, MAX_RADIUS, RANGES
+from search.markets import Market
+
+ROUGHLY = 1.1
+HP_PER_KW = 1.341
+# No vehicle is this cheap, so a smaller figure is shorthand ("under 30") or no price at all.
+LOWEST_PRICE = {"INR": 10_000}
+LOWEST_PRICE_ELSEWHERE = 300
+# Above this, a distance is what the odometer shows.
+LONGEST_JOURNEY = 1000
+# Below this, "mileage" in India is kilometres a litre.
+HIGHEST_ECONOMY = 60
+
+WEIGHTS = ("towing", "payload", "gross_weight")
+DISTANCES = ("range", "radius", "mileage")
+FIELD_OF_UNIT = {
+    "money": "price",
+    "odometer": "mileage",
+    "seats": "seats",
+    "people": "seats",
+    "doors": "doors",
+    "owners": "owners",
+    "year": "year",
+    "years": "year",
+    "mpg": "economy",
+    "km/l": "economy",
+    "l/100km": "economy",
+    "hp": "power",
+    "kw": "power",
+}
+# A figure with no bound of its own is a ceiling for these, and a floor for the rest.
+CEILINGS = ("price", "mileage", "owners", "gross_weight")
+COUNTED = ("year", "seats", "doors", "owners")
+_OPPOSITE = {"max": "over", "under": "min", "min": "under", "over": "max", "newer": "until", "older": "from"}
+
+
+def in_market_units(value: float, unit: str, market: Market) -> float:
+    match unit:
+        case "mi" | "km":
+            return market.distance_from(value, "mi" if unit == "mi" else "km")
+        case "lb" | "kg":
+            return market.weight_from(value, "lb" if unit == "lb" else "kg")
+        case "ton" | "tonne":
+            return market.weight_from(value, "ton" if unit == "ton" else "tonne")
+        case "mpg" | "km/l":
+            return market.economy_from(value, "mpg" if unit == "mpg" else "km/l")
+        case "l/100km" if value:
+            return market.economy_from(value, "l/100km")
+        case "kw":
+            return value * HP_PER_KW
+    return value
+
+
+def whole(value: float) -> int:
+    """Halves round up, unlike `round`."""
+    return int(value + 0.5)
+
+
+def lowest_price(market: Market) -> int:
+    return LOWEST_PRICE.get(market.currency, LOWEST_PRICE_ELSEWHERE)
+
+
+def written_out(value: float, field: str, market: Market) -> float:
+    """ "Under 30" means 30,000, and in India a price "under 8" means 8 lakh."""
+    if field == "price" and value < 200:
+        return value * (100_000 if market.currency == "INR" else 1000)
+    return value * 1000 if field == "mileage" and value <= 300 else value
+
+
+@dataclass
+class Measurer:
+    """Settles the field of every amount in a message."""
+
+    clauses: list[Clause]
+    state: ChatState
+    market: Market
+
+    def settle(self) -> None:
+        last = ""
+        for clause in self.clauses:
+            for mention in clause.mentions:
+                if mention.amount and not mention.has("background"):
+                    mention.field = self._field(mention, mention.amount, clause, last)
+                    last = mention.field or last
+        self._part_price_from_mileage()
+        self._count_the_family()
+
+    def _field(self, mention: Mention, amount: Amount, clause: Clause, last: str) -> str:
+        word = _field_word(mention, clause)
+        if amount.rate or word == "monthly":
+            paid = amount.rate != "other" and amount.unit in ("", "money", "pounds")
+            return "monthly" if paid and not amount.is_year or word == "monthly" else "aside"
+        if amount.unit == "pounds":
+            weighed = word in WEIGHTS
+            mention.amount = amount = replace(amount, unit="lb" if weighed else "money")
+        if amount.unit == "years":
+            return "year" if self._is_vehicle_age(mention, clause) else "aside"
+        if amount.unit in FIELD_OF_UNIT:
+            return FIELD_OF_UNIT[amount.unit]
+        if amount.unit in ("mi", "km"):
+            return self._distance(mention, amount, clause, word)
+        if amount.unit in ("lb", "kg", "ton", "tonne"):
+            return self._weight(word, clause)
+        if amount.unit == "percent":
+            return (word or self._shiftable()) if mention.has(*SHIFTS) else ""
+        if amount.unit:
+            return "" if amount.unit in ("spec", "down") else "aside"
+        return self._unitless(mention, amount, clause, word, last)
+
+    def _is_vehicle_age(self, mention: Mention, clause: Clause) -> bool:
+        if any(clause.beside(mention, step).is_word("person") for step in (-1, -2, 1)):
+            return False
+        if mention.has(*BOUNDS):
+            return not any(one.kind == "topic" for one in clause.mentions)
+        described = clause.beside(mention, 1).kind == "value" or clause.beside(mention, 1).is_word("vehicle")
+        alone = not clause.has_word("person", "for") and not clause.says("have") and not clause.of_kind("my")
+        return mention.text.endswith(("old", "purana")) and (described or (alone and len(self.clauses) <= 3))
+
+    def _distance(self, mention: Mention, amount: Amount, clause: Clause, word: str) -> str:
+        if max(amount.ends) > LONGEST_JOURNEY:
+            return "mileage"
+        if word in DISTANCES and not (word == "mileage" and amount.value < LONGEST_JOURNEY):
+            return word
+        placed = any(one.field == "location" for one in clause.mentions)
+        if placed or any(cue.text in ("within", "inside") for cue in mention.cues):
+            return "radius"
+        fuels = [one.value for each in self.clauses for one in each.mentions if one.field == "fuel"]
+        electric = "electric" in (*fuels, *self.state.constraints.get("must", "fuel").any)
+        ranged = any(one.field == "range" for each in self.clauses for one in each.mentions) or self._holds("range")
+        if (electric or ranged) and not mention.has("max", "under"):
+            return "range"
+        somewhere = any(one.field == "location" for each in self.clauses for one in each.mentions)
+        if self.state.constraints.cities or somewhere:
+            return "radius"
+        return "mileage" if mention.has("max", "under") else "aside"
+
+    def _weight(self, word: str, clause: Clause) -> str:
+        if word in WEIGHTS:
+            return word
+        for near in (clause, *self.clauses):
+            for mention in near.of_kind("field"):
+                if mention.field in WEIGHTS:
+                    mention.used = True
+                    return mention.field
+        held = [name for name in (*self.state.last_changed, *WEIGHTS) if name in WEIGHTS and self._holds(name)]
+        return held[0] if held else "payload"
+
+    def _holds(self, name: str) -> bool:
+        return name in self.state.constraints.must or name in self.state.constraints.prefer
+
+    def _shiftable(self) -> str:
+        recent = [name for name in self.state.last_changed if name == "mileage"]
+        return "price" if self._holds("price") or not recent else recent[0]
+
+    def _unitless(self, mention: Mention, amount: Amount, clause: Clause, word: str, last: str) -> str:
+        if word == "mileage" and self.market.code == "in" and amount.is_bare and amount.value <= HIGHEST_ECONOMY:
+            return "economy"
+        if amount.is_year and not (word in ("price", "mileage", *WEIGHTS) and amount.value % 50 == 0):
+            return "price" if self._is_price_not_year(mention, amount) else "year"
+        if word and _could_be(amount, word, self.market):
+            return word
+        if mention.has(*SHIFTS):
+            return self._shifted(amount)
+        corrected = clause.opener == "correction" or clause.has_word("correction")
+        recent = [name for name in (last, *self._recent_fields()) if name in (*RANGES, "radius")]
+        if amount.scale > 1 or amount.value >= lowest_price(self.market):
+            if self._asked() in ("mileage", *WEIGHTS) or (recent and self._restates(amount, recent[0], clause)):
+                return self._asked() if self._asked() in ("mileage", *WEIGHTS) else recent[0]
+            return "price" if self._reads_as_price(mention, clause) else ""
+        if self._asked() and _could_be(amount, self._asked(), self.market) and self._may_answer(mention):
+            return self._asked()
+        if (corrected or clause.says("want") or mention.has(*BOUNDS)) and not clause.has_word("person", "for"):
+            likely = [name for name in recent if _could_be(amount, name, self.market)]
+            if likely and (corrected or likely[0] in ("price", "mileage", "radius") or not mention.has(*BOUNDS)):
+                return likely[0]
+        if mention.has(*BOUNDS, "about") or amount.rough or (amount.upper and len(clause.targets) > 1):
+            return "price" if _could_be(amount, "price", self.market) and not _counts_something(mention, clause) else ""
+        return ""
+
+    def _is_price_not_year(self, mention: Mention, amount: Amount) -> bool:
+        spent = mention.has("under", "max", "about") or any(cue.says("have") for cue in mention.cues)
+        return spent and amount.value % 50 == 0 and self.market.currency != "INR"
+
+    def _recent_fields(self) -> list[str]:
+        return ["radius" if name == "location" else name for name in reversed(self.state.last_changed)]
+
+    def _asked(self) -> str:
+        question = self.state.question
+        if not question:
+            return ""
+        return "radius" if question.field == "location" else question.field if question.field in RANGES else ""
+
+    def _may_answer(self, mention: Mention) -> bool:
+        """A hint takes a bare figure only at face value, so that a lone "30" is still asked about."""
+        if self.state.question and self.state.question.kind != "suggest":
+            return True
+        short = sum(len(clause.mentions) for clause in self.clauses) <= 4
+        return short and (self.state.choosing or (self._asked() not in ("price", "mileage", "radius")))
+
+    def _restates(self, amount: Amount, name: str, clause: Clause) -> bool:
+        """ "Make that 60k" right after a mileage is still the mileage."""
+        pointing = any(one.text in ("make that", "make it", "that", "i meant", "i mean") for one in clause.mentions)
+        return (pointing or clause.opener == "correction") and name != "year" and _could_be(amount, name, self.market)
+
+    def _shifted(self, amount: Amount) -> str:
+        recent = self._recent_fields()
+        if recent and recent[0] in (*WEIGHTS, "range", "radius") and amount.is_bare:
+            return recent[0]
+        return self._shiftable()
+
+    def _reads_as_price(self, mention: Mention, clause: Clause) -> bool:
+        amount = mention.amount
+        assert amount
+        if mention.cues or amount.scale > 1 or amount.upper or amount.rough:
+            return True
+        return amount.value % 50 in (0, 45, 49) and not _counts_something(mention, clause)
+
+    def _part_price_from_mileage(self) -> None:
+        """In "under $20k and under 60k", the figure without a currency is the mileage."""
+        prices = [
+            (one, clause) for clause in self.clauses for one in clause.mentions if one.amount and one.field == "price"
+        ]
+        if len(prices) != 2 or any(clause.has_word("correction") or one.has(*SHIFTS) for one, clause in prices):
+            return
+        if any(one.has("min", "over", "soft", "not") for one, _clause in prices):
+            return
+        plain = [one for one, clause in prices if one.amount and not one.amount.unit and not _field_word(one, clause)]
+        low, high = sorted(one.amount.value for one, _clause in prices if one.amount)
+        if plain and plain[-1].amount and plain[-1].amount.value == high >= 2 * low and self.market.code != "in":
+            plain[-1].field = "mileage"
+
+    def _count_the_family(self) -> None:
+        party = [
+            (one, one.amount)
+            for clause in self.clauses
+            for one in clause.mentions
+            if one.amount and one.amount.unit in ("adults", "kids") and not one.text.endswith(("dog", "dogs"))
+        ]
+        seated = any(one.amount and one.field == "seats" for clause in self.clauses for one in clause.mentions)
+        if not seated and any(amount.unit == "adults" for _one, amount in party):
+            first = party[0][0]
+            first.amount, first.field = Amount(sum(amount.value for _one, amount in party), unit="people"), "seats"
+            first.end = party[-1][0].end
+            first.roles.discard("background")
+
+
+def _counts_something(mention: Mention, clause: Clause) -> bool:
+    return clause.beside(mention, 1).kind in ("content", "wish", "strange") or clause.beside(mention, -1).text == "am"
+
+
+def _field_word(mention: Mention, clause: Clause) -> str:
+    """The field named beside an amount: the nearest before it that no other amount took, else the one after it."""
+    index = clause.mentions.index(mention)
+    before = _field_within(clause.mentions[:index][::-1], 6)
+    after = _field_within(clause.mentions[index + 1 :], 4)
+    if before and before.used and before not in mention.cues:
+        before = None
+    later = clause.mentions[clause.mentions.index(after) + 1 :] if after else []
+    leads_on = any(one.amount for one in later[:3]) and not any(one.is_word("and", "with") for one in later[:2])
+    adjacent = after is not None and after is clause.beside(mention, 1) and not leads_on
+    word = after if adjacent or not (before or leads_on) else before
+    if not word:
+        return ""
+    word.used = True
+    if word not in mention.cues:
+        mention.cues.append(word)
+        mention.roles |= word.roles & {"soft", "firm", *SHIFTS}
+    return word.field
+
+
+def _field_within(side: list[Mention], reach: int) -> Mention | None:
+    for mention in side[:reach]:
+        if mention.kind == "field" and mention.field in (*RANGES, "radius", "monthly"):
+            return mention
+        if mention.amount or mention.kind == "value" or mention.is_word("and", "with"):
+            break
+    return None
+
+
+def _could_be(amount: Amount, field: str, market: Market) -> bool:
+    value = written_out(amount.value, field, market) if amount.is_bare else amount.value
+    if field == "radius":
+        return 5 <= value <= MAX_RADIUS and amount.scale == 1
+    if field == "price":
+        return value >= lowest_price(market) and (amount.value >= 2 or not amount.is_bare)
+    if field in WEIGHTS:
+        return 100 <= value <= FIELDS[field].high
+    return field in FIELDS and FIELDS[field].low <= value <= (20 if field == "seats" else FIELDS[field].high)
+
+
+def values_of(amount: Amount, field: str, market: Market, today: date) -> list[float]:
+    """The amount's one or two ends, in the field's unit, lowest first."""
+    if amount.unit == "years":
+        return sorted(today.year - end for end in amount.ends)
+    shorthand = amount.scale == 1 and (not amount.unit or (amount.unit == "money" and amount.upper is not None))
+    ends = [written_out(end, field, market) if shorthand else end for end in amount.ends]
+    return sorted(in_market_units(end, amount.unit, market) for end in ends)
+
+
+def bounds_of(mention: Mention, market: Market, today: date) -> tuple[int | None, int | None]:
+    amount, field = mention.amount, mention.field
+    assert amount
+    ends = values_of(amount, field, market, today)
+    bound = _bound(mention, amount)
+    if len(ends) == 2:
+        if bound in ("max", "under", "until") or field == "owners" or (amount.unit == "years" and bound):
+            return (whole(ends[0]), None) if amount.unit == "years" else (None, whole(ends[1]))
+        open_ended = bound in ("min", "from") or (
+            field not in (*CEILINGS, "year", "doors") and not _is_between(mention)
+        )
+        return whole(ends[0]), None if open_ended else whole(ends[1])
+    value = whole(ends[0])
+    if not bound:
+        return _unbounded(mention, ends[0])
+    strict = field in COUNTED and amount.unit != "years"
+    if bound in ("max", "under", "until", "older"):
+        return None, value - (strict and bound in ("under", "older"))
+    return value + (strict and bound in ("over", "newer")), None
+
+
+def _is_between(mention: Mention) -> bool:
+    return " and " in mention.text
+
+
+def _bound(mention: Mention, amount: Amount) -> str:
+    bound = next((cue.value for cue in reversed(mention.cues) if cue.value in BOUNDS and cue.kind == "after"), "")
+    bound = bound or next((role for role in BOUNDS if role in mention.roles), "min" if amount.or_more else "")
+    if bound and mention.has("not", "except"):
+        bound = _OPPOSITE.get(bound, {"from": "older", "until": "newer"}.get(bound, bound))
+    if amount.unit == "years":
+        return {"max": "from", "under": "from", "min": "until", "over": "until"}.get(bound, bound)
+    if amount.unit == "l/100km":
+        return {"max": "min", "under": "min"}.get(bound, bound)
+    return bound
+
+
+def _unbounded(mention: Mention, value: float) -> tuple[int | None, int | None]:
+    amount, field = mention.amount, mention.field
+    assert amount
+    rough = amount.rough or mention.has("about", "near")
+    if field == "year":
+        if amount.unit == "years":
+            return whole(value), None
+        return whole(value) - rough, whole(value) + rough
+    if field in CEILINGS:
+        return None, whole(value * ROUGHLY if rough and field in ("price", "mileage") else value)
+    small = (field == "seats" and value <= 2 and amount.unit != "people") or (field == "doors" and value <= 3)
+    return (None, whole(value)) if small else (whole(value), None)

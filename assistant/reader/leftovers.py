@@ -1,0 +1,94 @@
+"""Stage 9: the wishes that nothing could hold. Filler and the telling of a story are not reported."""
+
+from assistant.reader.contract import Span
+from assistant.reader.mention import Clause, Mention
+from assistant.reader.roles import BOUNDS
+
+_UNKNOWN = ("content", "strange")
+# A run of this many unknown words or fewer, standing alone among wishes, is taken for one more.
+LONGEST_FRAGMENT = 3
+
+
+def unused_spans(clauses: list[Clause]) -> list[Span]:
+    spans = []
+    for clause in clauses:
+        if not clause.handled and (lost := [one for one in clause.mentions if _is_lost(one, clause)]):
+            spans += _spans(lost, clause)
+    return spans
+
+
+def _is_lost(mention: Mention, clause: Clause) -> bool:
+    if mention.used or mention.has("background", "needless", "drop"):
+        return False
+    if mention.kind == "wish":
+        return _is_wished(mention, clause) or not _tells_a_story(clause)
+    if mention.amount:
+        return mention.field != "aside" and (bool(mention.cues) or not mention.amount.is_bare or bool(mention.field))
+    if mention.kind == "field":
+        return mention.field not in ("make_model", "sort", "monthly") and _is_open_field(mention, clause)
+    if mention.kind == "strange":
+        return _is_wished(mention, clause) or not (_tells_a_story(clause) or clause.has_word("for"))
+    return mention.kind == "content" and (_is_wished(mention, clause) or _is_fragment(clause))
+
+
+def _is_open_field(mention: Mention, clause: Clause) -> bool:
+    """ "Good towing" and "more seats" ask for something, and give no figure."""
+    if mention.has("sort", "rising", "falling", "up", "down", *BOUNDS):
+        return True
+    measured = mention.field in ("towing", "payload", "range", "economy", "power")
+    return measured and not any(one.used for one in clause.targets if one.amount) and not _tells_a_story(clause)
+
+
+def _tells_a_story(clause: Clause) -> bool:
+    has_subject = clause.has_word("person", "it") or bool(clause.of_kind("my")) or clause.says("have")
+    return (has_subject or clause.opener == "so") and not clause.says("want", "firm", "soft")
+
+
+def _is_wished(mention: Mention, clause: Clause) -> bool:
+    """Whether it is the object of "with", "must have" or "no", or of "want" where nothing else is."""
+    index = clause.mentions.index(mention)
+    if any(one.says("soft", "firm") and one.kind == "after" and not one.used for one in clause.mentions[index:]):
+        return True
+    passed_target = False
+    for one in reversed(clause.mentions[:index]):
+        if one.is_word("for", "person", "so", "to") or one.kind == "my" or one.text in ("in", "at", "on", "from", "as"):
+            return False
+        if one.is_word("with") or one.says("firm") or one.text in ("no", "without", "should", "as long as"):
+            return not passed_target or clause.beside(mention, -1).is_word("and")
+        if one.says("want", "soft"):
+            return not any(target.used for target in clause.targets) or clause.beside(mention, -1).is_word("and")
+        passed_target |= one.is_target
+    return False
+
+
+def _is_fragment(clause: Clause) -> bool:
+    unknown = clause.of_kind(*_UNKNOWN)
+    plain = all(one in unknown or one.is_word("filler", "and", "vehicle") for one in clause.mentions)
+    nouns = not any(one.text.endswith(("ed", "ly", "ing")) for one in unknown)
+    return plain and nouns and len(clause.mentions) <= LONGEST_FRAGMENT and clause.opener == "," and len(unknown) > 1
+
+
+def _spans(lost: list[Mention], clause: Clause) -> list[Span]:
+    """Each lost word is widened to its phrase, so that the shopper reads "red brake calipers" and not "brake"."""
+    spans: list[Span] = []
+    for mention in lost:
+        first = last = clause.mentions.index(mention)
+        while first and _is_same_phrase(clause.mentions[first - 1]):
+            first -= 1
+        while last + 1 < len(clause.mentions) and _is_same_phrase(clause.mentions[last + 1]):
+            last += 1
+        while clause.mentions[first].kind == "word" or clause.mentions[first].kind == "ask":
+            first += 1
+        while clause.mentions[last].kind in ("word", "ask", "my") or clause.mentions[last].is_cue:
+            last -= 1
+        start, end = min(clause.mentions[first].start, mention.span[0]), clause.mentions[last].end
+        if spans and start <= spans[-1][1]:
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
+
+
+def _is_same_phrase(mention: Mention) -> bool:
+    if mention.kind in (*_UNKNOWN, "wish", "my") or mention.is_word("filler", "to", "for") or mention.text == "no":
+        return True
+    return mention.kind in ("amount", "field") and not (mention.amount and mention.used)

@@ -1,0 +1,87 @@
+"""What the stages pass along: mentions, and the clauses that hold them."""
+
+import dataclasses
+from dataclasses import dataclass
+
+from assistant.reader.amounts import Amount
+from assistant.reader.contract import Span
+
+CUE_SIDES = ("before", "after", "either")
+TARGET_KINDS = ("value", "amount", "field", "sort", "leaning", "wish")
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    """A run of tokens with one meaning. `kind` and `value` are a table and a key of the vocabulary, or else:
+
+    amount: a figure. content: an ordinary word with no meaning here. strange: no known word at all. mark: punctuation.
+    """
+
+    kind: str
+    value: str
+    field: str
+    text: str
+    start: int
+    end: int
+    amount: Amount | None = None
+    # What the cues around a target make of it, and those cues.
+    roles: set[str] = dataclasses.field(default_factory=set)
+    cues: list["Mention"] = dataclasses.field(default_factory=list)
+    # A cue that found a target, or a target that became part of a call.
+    used: bool = False
+
+    @property
+    def is_target(self) -> bool:
+        return self.kind in TARGET_KINDS
+
+    @property
+    def is_cue(self) -> bool:
+        return self.kind in CUE_SIDES
+
+    def says(self, *roles: str) -> bool:
+        return self.kind in CUE_SIDES and self.value in roles
+
+    def is_word(self, *values: str) -> bool:
+        return self.kind == "word" and self.value in values
+
+    def has(self, *roles: str) -> bool:
+        return not self.roles.isdisjoint(roles)
+
+    @property
+    def span(self) -> Span:
+        """The mention together with its cues."""
+        parts = (self, *self.cues)
+        return min(part.start for part in parts), max(part.end for part in parts)
+
+
+@dataclass(slots=True, eq=False)
+class Clause:
+    mentions: list[Mention]
+    sentence: int
+    # The mark or word that parts it from the clause before.
+    opener: str = ""
+    question: bool = False
+    background: bool = False
+    # Taken as a question or a command, and so no wish.
+    handled: bool = False
+
+    @property
+    def targets(self) -> list[Mention]:
+        return [mention for mention in self.mentions if mention.is_target]
+
+    def of_kind(self, *kinds: str) -> list[Mention]:
+        return [mention for mention in self.mentions if mention.kind in kinds]
+
+    def says(self, *roles: str) -> bool:
+        return any(mention.says(*roles) for mention in self.mentions)
+
+    def has_word(self, *values: str) -> bool:
+        return any(mention.is_word(*values) for mention in self.mentions)
+
+    def beside(self, mention: Mention, step: int) -> Mention:
+        """The next mention in that direction, or an empty one past the clause's end."""
+        index = self.mentions.index(mention) + step
+        return self.mentions[index] if 0 <= index < len(self.mentions) else EDGE
+
+
+EDGE = Mention("mark", "", "", "", 0, 0)

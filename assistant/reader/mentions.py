@@ -1,0 +1,70 @@
+"""Stage 3: tokens to mentions. The longest meaning wins; at equal length staff, then names, phrases and amounts."""
+
+from assistant.reader.amounts import Amount, amount_at
+from assistant.reader.contract import Context
+from assistant.reader.mention import Mention
+from assistant.reader.naming import Namer
+from assistant.reader.tokens import Token, is_hyphen, text_at
+from assistant.reader.vocabulary import Meaning, Vocabulary, english
+
+
+def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> list[Mention]:
+    mentions: list[Mention] = []
+    question = context.state.question
+    asked_for_place = question is not None and question.field == "location" and len(tokens) <= 3
+    namer = Namer(tokens, words, context.state.constraints, mentions, asked_for_place)
+    index = 0
+    while index < len(tokens):
+        if is_hyphen(tokens, index):
+            index += 1
+            continue
+        mention, index = _mention_at(tokens, index, words, namer)
+        mentions.append(mention)
+    return mentions
+
+
+def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer) -> tuple[Mention, int]:
+    language = words.language
+    amount = amount_at(tokens, start, language)
+    phrase = language.phrases.match(tokens, start)
+    name = namer.name_at(start) if tokens[start].kind != "mark" else None
+    if name and phrase and name[1] == phrase[1] and phrase[0].kind == "value":
+        name = None
+    if phrase and _steals_a_word(tokens, phrase, words):
+        phrase = language.phrases.match(tokens[start : phrase[1] - 1], 0)
+        phrase = phrase and (phrase[0], start + phrase[1])
+    found = [words.staff.match(tokens, start), name, phrase, amount and (Meaning("amount", ""), amount[1])]
+    meaning, end = max(filter(None, found), key=lambda one: one[1], default=None) or _unknown(tokens, start, namer)
+    if meaning.field == "needs" and meaning.value not in words.stock.needs:
+        meaning = Meaning("wish", "other")
+    text = " ".join(token.text for token in tokens[start:end] if token.text != "-" or end == start + 1)
+    field = meaning.value if meaning.kind == "field" else meaning.field
+    mention = Mention(meaning.kind, meaning.value, field, text, tokens[start].start, tokens[end - 1].end)
+    if amount and meaning.kind == "amount":
+        mention.amount = amount[0]
+    elif meaning.kind == "count":
+        mention.kind, mention.amount = "amount", Amount(int(meaning.value), unit=meaning.field)
+    return mention, end
+
+
+def _steals_a_word(tokens: list[Token], phrase: tuple[Meaning, int], words: Vocabulary) -> bool:
+    """Whether a phrase's last word starts something better: "the first" in "the first owner"."""
+    meaning, end = phrase
+    if meaning.kind == "value" or end < 2:
+        return False
+    rival = words.staff.match(tokens, end - 1) or words.language.phrases.match(tokens, end - 1)
+    if rival and rival[1] > end and rival[0].kind in ("value", "sort", "leaning", "count", "wish"):
+        return meaning.kind not in ("sort", "leaning")
+    amount = amount_at(tokens, end - 1, words.language)
+    return bool(amount and amount[1] > end and meaning.kind != "position" and not amount[0].is_bare)
+
+
+def _unknown(tokens: list[Token], start: int, namer: Namer) -> tuple[Meaning, int]:
+    token = tokens[start]
+    if token.kind == "mark":
+        return Meaning("mark", token.text), start + 1
+    if token.text in english() or token.text in namer.words.language.words or len(token.text) <= 2:
+        return Meaning("content", ""), start + 1
+    if token.capital and text_at(tokens, start - 1) in ("in", "near") and len(token.text) <= 40:
+        return Meaning("value", token.text.title(), "location"), start + 1
+    return Meaning("strange", ""), start + 1

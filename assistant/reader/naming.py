@@ -1,0 +1,222 @@
+"""Makes, models, trims and towns, and when a word that could be one is used as one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from assistant.reader.amounts import amount_at
+from assistant.reader.mention import EDGE, Mention
+from assistant.reader.tokens import Token, is_hyphen, text_at
+from assistant.reader.vocabulary import WELL_KNOWN_POPULATION, Meaning, Named, Vocabulary, english
+from search.constraints import Constraints
+from search.places import Place, place_for_postcode, place_names, region_code, region_names
+
+LONGEST_NAME = 6
+# A town whose name is an ordinary word needs this many people, or a capital letter, to be read as one.
+SIZEABLE_POPULATION = 50_000
+
+Found = tuple[Meaning, int]
+
+
+@dataclass
+class Namer:
+    tokens: list[Token]
+    words: Vocabulary
+    wishes: Constraints
+    # The mentions found so far.
+    earlier: list[Mention]
+    asked_for_place: bool = False
+
+    def name_at(self, start: int) -> Found | None:
+        """The longer of a vehicle and a town. Of the same length, "in Tacoma" is the town and "Tacoma" the truck."""
+        vehicle, town = self._vehicle(start), self._town(start)
+        if vehicle and town and vehicle[1] == town[1]:
+            return town if self._leads_to_place(start) or self._follows_place(town[1]) else vehicle
+        found = [one for one in (vehicle, town) if one]
+        return max(found, key=lambda one: one[1]) if found else self._trim(start)
+
+    def _keys(self, start: int) -> list[tuple[str, int]]:
+        """The folded runs of tokens from here, longest first, so that "CR-V", "cr v" and "crv" are alike."""
+        keys, key = [], ""
+        for index in range(start, min(start + LONGEST_NAME, len(self.tokens))):
+            token = self.tokens[index]
+            if token.kind != "mark":
+                key += token.text.replace(".", "")
+                keys.append((key, index + 1))
+            elif not (key and (is_hyphen(self.tokens, index) or (token.text == "." and len(key) <= 2))):
+                break
+        return keys[::-1]
+
+    def _candidates(self, start: int) -> Iterator[tuple[list[Named], str, int]]:
+        for key, end in self._keys(start):
+            for form in dict.fromkeys((key, key.removesuffix("s"), key.removesuffix("es"))):
+                if form in self.words.names and (form == key or len(form) > 2 or not form.isalpha()):
+                    yield self.words.names[form], key, end
+
+    def _vehicle(self, start: int) -> Found | None:
+        for named, key, end in self._candidates(start):
+            if make := next((one for one in named if not one.model), None):
+                if found := self._model_of(make.make, end):
+                    return found
+                if make.local and self._is_used_as_name(make, key, start, end):
+                    return Meaning("value", make.make, "make_model"), end
+            chosen = self._likeliest(named)
+            if self._is_used_as_name(chosen, key, start, end):
+                return Meaning("value", chosen.value, "make_model"), end
+        return None
+
+    def _model_of(self, make: str, start: int) -> Found | None:
+        start += text_at(self.tokens, start) in ("ki", "ka", "-")
+        for named, key, end in self._candidates(start):
+            amount = amount_at(self.tokens, start, self.words.language)
+            if amount and amount[1] >= end and not (amount[0].is_bare and amount[1] == end) and key[0].isdigit():
+                continue
+            phrase = self.words.language.phrases.match(self.tokens, start)
+            if phrase and phrase[1] > end:
+                continue
+            for one in named:
+                if one.model and one.make == make:
+                    return Meaning("value", one.value, "make_model"), end
+        return None
+
+    def _makes_in_play(self) -> list[str]:
+        said = [mention.value for mention in self.earlier[-8:] if mention.field == "make_model"]
+        return [*said, *self.wishes.get("must", "make_model").any]
+
+    def _is_in_play(self, named: Named) -> bool:
+        return any(f"{value} ".startswith(f"{named.make} ") for value in self._makes_in_play())
+
+    def _likeliest(self, named: list[Named]) -> Named:
+        return min(named, key=lambda one: (not one.local, not self._is_in_play(one)))
+
+    def _is_used_as_name(self, named: Named, key: str, start: int, end: int) -> bool:
+        tokens, language = self.tokens[start:end], self.words.language
+        before = self.earlier[-1] if self.earlier else EDGE
+        if key.removesuffix("s").isdigit():
+            amount = amount_at(self.tokens, start, language)
+            if not named.local or not amount or not amount[0].is_bare or amount[0].is_year or len(key) < 3:
+                return False
+            introduced = before.text in ("a", "an", "the", "or") or (before is EDGE and not key.endswith("00"))
+            return introduced and (self._is_in_play(named) or not key.endswith("0"))
+        spaced = sum(not token.glued for token in tokens[1:])
+        if spaced > len(named.written.replace("-", " ").split()) - 1 and language.is_ordinary(tokens[0].text):
+            # "A 4" and "is 300" only look like A4 and IS300.
+            amount = amount_at(self.tokens, start + 1, language)
+            if tokens[0].text in language.words or (amount and not amount[0].is_bare):
+                return False
+        if len(key) <= 2 and key.isalpha():
+            return named.local and not language.is_ordinary(key) and (not named.model or self._is_in_play(named))
+        if len(tokens) > 1 or not language.is_ordinary(key):
+            return named.local or not named.model or not all(language.is_ordinary(token.text) for token in tokens)
+        return named.local and self._stands_as_noun(key, start, end)
+
+    def _stands_as_noun(self, word: str, start: int, end: int) -> bool:
+        """Whether an ordinary word such as "focus" or "golf" stands where only a vehicle would."""
+        words, token = self.words, self.tokens[start]
+        before = self.earlier[-1] if self.earlier else EDGE
+        previous, following = text_at(self.tokens, start - 1), text_at(self.tokens, end)
+        if words.is_a("never_a_name_alone", word):
+            return False
+        if token.capital and start and self.tokens[start - 1].kind != "mark" and not words.is_a("everyday", word):
+            return True
+        if before.kind == "content" and not words.is_a("adjective", previous):
+            return False
+        if words.is_a("before_verb", previous) and not words.is_a("switching", text_at(self.tokens, start - 2)):
+            return False
+        if words.is_a("everyday", word):
+            listed = before.field == "make_model" or previous in ("or", "vs", "/") or following in ("or", "vs")
+            if words.is_a("after_verb", following) or before.kind == "field":
+                return False
+            return listed or (len(self.tokens) <= 6 and previous not in ("any", "which", "my", "same", "that", "other"))
+        unexplained = following in english() and following not in words.language.words and following not in words.names
+        return not unexplained
+
+    def _trim(self, start: int) -> Found | None:
+        after_model = bool(self.earlier) and self.earlier[-1].field == "make_model"
+        for key, end in self._keys(start) if self.words.trims else ():
+            plain = len(key) > 2 and key.isalpha() and end == start + 1 and not self.words.language.is_ordinary(key)
+            named = text_at(self.tokens, end) in ("trim", "variant", "spec", "edition")
+            if key in self.words.trims and (named or plain or (after_model and not key.isdigit())):
+                if self.words.language.phrases.match(self.tokens, start) and not (named or self.tokens[start].capital):
+                    continue
+                return Meaning("value", self.words.trims[key], "trim"), end + named
+        return None
+
+    def _leads_to_place(self, start: int) -> bool:
+        previous = text_at(self.tokens, start - 1)
+        if previous == "in" and text_at(self.tokens, start - 2) in ("interested", "trading", "trade"):
+            return False
+        if previous in ("or", "and", "/", ",", "&") and len(self.earlier) > 1:
+            return self.earlier[-2].field == "location"
+        if previous in ("of", "from", "to"):
+            return any(one.amount or one.says("near", "about") or one.is_word("moving") for one in self.earlier[-2:])
+        return self.words.is_a("before_place", previous)
+
+    def _follows_place(self, end: int) -> bool:
+        return self.words.is_a("after_place", text_at(self.tokens, end))
+
+    def _town(self, start: int) -> Found | None:
+        market = self.words.language.market
+        if self.tokens[start].kind == "number":
+            return self._postcode(start)
+        for key, end in self._keys(start):
+            places = place_names(market).get(key, ())
+            if key in region_names(market) and key not in self.words.cities and not self._is_large(places):
+                if self._leads_to_place(start) or not (self.words.language.is_ordinary(key) or key in self.words.names):
+                    return Meaning("wish", "region"), end
+            elif places or key in self.words.cities:
+                region, after = self._region(end, places)
+                if region or self._is_used_as_town(key, places, start, end):
+                    return Meaning("value", self._label(key, places, region), "location"), after
+        return None
+
+    @staticmethod
+    def _is_large(places: tuple[Place, ...]) -> bool:
+        return bool(places) and places[0].population >= WELL_KNOWN_POPULATION
+
+    def _is_used_as_town(self, key: str, places: tuple[Place, ...], start: int, end: int) -> bool:
+        language, tokens = self.words.language, self.tokens[start:end]
+        stocked = key in self.words.cities or any(place.name in self.words.cities.values() for place in places[:1])
+        cued = self._leads_to_place(start) or self._follows_place(end) or self.asked_for_place
+        capital = tokens[0].capital and start > 0 and self.tokens[start - 1].kind != "mark"
+        if all(token.text in language.words for token in tokens):
+            return (stocked or self._is_large(places)) and (cued or capital) and (len(tokens) > 1 or capital or stocked)
+        if len(tokens) == 1 and key in english():
+            if cued:
+                return stocked or capital or places[0].population >= SIZEABLE_POPULATION
+            known = stocked or self._is_large(places)
+            return known and (capital or (len(self.tokens) <= 5 and self._stands_as_noun(key, start, end)))
+        moving_on = bool(self.wishes.cities) and len(self.tokens) <= 6
+        return stocked or cued or self._is_large(places) or (len(key) > 3 and (moving_on or len(self.tokens) <= 3))
+
+    def _region(self, end: int, places: tuple[Place, ...]) -> tuple[str, int]:
+        """The state or county after a town, where a town of that name lies in it."""
+        market = self.words.language.market
+        start = end + (text_at(self.tokens, end) == ",")
+        for key, after in self._keys(start):
+            code = region_code(market, key)
+            if code and any(place.region == code for place in places):
+                token = self.tokens[start]
+                shouted = token.capital and text_at(self.tokens, after) in ("", ".", ",", "\n", "?")
+                if len(key) > 2 or shouted or key not in self.words.language.words:
+                    return code, after
+        return "", end
+
+    def _label(self, key: str, places: tuple[Place, ...], region: str) -> str:
+        if region:
+            return next(place.label for place in places if place.region == region)
+        name = self.words.cities.get(key) or places[0].name
+        towns = self.words.stock.towns(name)
+        return towns[0].label if len(towns) == 1 else name
+
+    def _postcode(self, start: int) -> Found | None:
+        token = self.tokens[start]
+        if token.end - token.start != 5 or not (place := place_for_postcode(self.words.language.market, token.text)):
+            return None
+        recent = [text_at(self.tokens, start - back) for back in (1, 2, 3)]
+        round_figure = token.text.endswith("00")
+        named = any(word in ("zip", "zipcode", "postcode") for word in recent) or self.asked_for_place
+        placed = self._leads_to_place(start) or len(self.tokens) == 1 or self._follows_place(start + 1)
+        after_town = bool(self.earlier) and self.earlier[-1].field == "location"
+        if named or (not round_figure and (placed or after_town)):
+            return Meaning("value", place.label, "location"), start + 1
+        return None

@@ -1,0 +1,230 @@
+"""Questions and requests about the vehicles on screen, and about the stock as a whole."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from assistant.reader.contract import Context
+from assistant.reader.figures import bounds_of
+from assistant.reader.mention import Clause, Mention
+from assistant.reader.references import References
+from assistant.tools.inputs import (
+    PAGE_SIZE,
+    AskShopper,
+    ChangeSearch,
+    DescribeVehicles,
+    DraftEnquiry,
+    Extreme,
+    Recommend,
+    Shortlist,
+    SummariseStock,
+)
+from assistant.tools.state import Facts
+from search.changes import Change
+from search.constraints import Frozen
+from search.fields import FIELDS, RANGES, SORTS
+
+_COMPARED = {
+    "cheaper than": ("price", -1),
+    "more expensive than": ("price", 1),
+    "pricier than": ("price", 1),
+    "dearer than": ("price", 1),
+    "less than": ("price", -1),
+    "newer than": ("year", 1),
+    "older than": ("year", -1),
+}
+
+
+@dataclass
+class Sentence:
+    """The clauses of one sentence, read as a question or a request. Those that it takes are marked as handled."""
+
+    text: str
+    clauses: list[Clause]
+    context: Context
+
+    def __post_init__(self) -> None:
+        self.mentions = [one for clause in self.clauses for one in clause.mentions]
+        self.intents = {one.value for one in self.mentions if one.kind == "intent"}
+        self.question = any(clause.question or clause.of_kind("ask") for clause in self.clauses)
+        self.references = References(self.clauses, self.context, self.intents)
+
+    def request(self) -> Frozen | None:
+        positions = self.references.positions
+        if action := self._action(positions):
+            return action
+        if positions:
+            return self._about_vehicles(positions)
+        if self.references.vague:
+            self._take(self.clauses)
+            return AskShopper(topic="which_vehicle")
+        if self.context.shown and self._is_about_the_page():
+            return self._describe([], self.clauses)
+        return self._about_stock() if self.question else None
+
+    def _take(self, clauses: list[Clause]) -> list[Mention]:
+        for clause in clauses:
+            clause.handled = True
+        return [one for clause in clauses for one in clause.mentions if one not in self.references.used]
+
+    def _own_clauses(self) -> list[Clause]:
+        """ "The first is too dear, keep it under 15k" asks nothing in its second half."""
+        return [
+            clause
+            for clause in self.clauses
+            if any(one in self.references.used for one in clause.mentions)
+            or (clause.question and not clause.says("want"))
+            or not any(one.kind in ("value", "amount", "sort", "leaning") or one.cues for one in clause.targets)
+        ]
+
+    def _action(self, positions: list[int]) -> Frozen | None:
+        chosen = positions or self.references.remembered()
+        request: Frozen | None = None
+        if "saved" in self.intents and not positions:
+            request = Shortlist(action="show")
+        elif self.intents & {"save", "unsave", "saved"} and (positions or self.references.points):
+            removing = "unsave" in self.intents or any(one.says("remove") for one in self.mentions)
+            request = Shortlist(action="remove" if removing else "add", positions=chosen)
+            request = request if chosen else AskShopper(topic="which_vehicle")
+        elif "test_drive" in self.intents:
+            request = DraftEnquiry(kind="test_drive", positions=chosen[:1])
+        elif self.intents & {"callback", "question"}:
+            request = DraftEnquiry(kind="callback" if "callback" in self.intents else "question", positions=chosen[:1])
+        if request:
+            self._take(self._own_clauses())
+        return request
+
+    def _about_vehicles(self, positions: list[int]) -> Frozen | None:
+        own = self._own_clauses()
+        vehicle = next((facts for facts in self.context.shown if facts.position == positions[0]), None)
+        if vehicle and len(positions) == 1 and (changes := self._relative_to(vehicle)):
+            self._take(own)
+            return ChangeSearch(changes=changes)
+        asks = self.question or self.intents & {"describe", "compare", "recommend"}
+        if not asks and any(one.kind == "leaning" for one in self.mentions):
+            return None
+        if "recommend" in self.intents and len(positions) > 1 and "compare" not in self.intents:
+            self._take(own)
+            return DescribeVehicles(positions=positions)
+        return self._describe(positions, own)
+
+    def _relative_to(self, vehicle: Facts) -> list[Change]:
+        """ "Cheaper than the second" and "more like that one"."""
+        quote = self.text[self.mentions[0].start : self.mentions[-1].end]
+        if self.mentions[0].kind == "ask" and self.mentions[0].value == "whether":
+            return []
+        for mention, following in zip(self.mentions, self.mentions[1:], strict=False):
+            name, step = _COMPARED.get(mention.text, ("", 0))
+            if mention.kind == "leaning" and following.text == "than":
+                order = SORTS[mention.value]
+                name, step = order.field, 1 if order.descending else -1
+            if isinstance(value := vehicle.values.get(name), int) and FIELDS[name].low < value < FIELDS[name].high:
+                low, high = (value + 1, None) if step > 0 else (None, value - 1)
+                return [Change(op="set", field=name, min=low, max=high, quote=quote)]
+        if "similar" not in self.intents:
+            return []
+        changes = [
+            Change(
+                op="set", field="make_model", strength="prefer", values=[f"{vehicle.make} {vehicle.model}"], quote=quote
+            )
+        ]
+        for name in ("body", "fuel"):
+            if isinstance(value := vehicle.values.get(name), str):
+                strength = "must" if name == "body" else "prefer"
+                changes.append(Change(op="set", field=name, strength=strength, values=[value], quote=quote))  # type: ignore[arg-type]
+        return changes
+
+    def _describe(self, positions: list[int], clauses: list[Clause]) -> Frozen:
+        mentions = self._take(clauses)
+        fields, values = _asked_fields(mentions), _asked_values(mentions)
+        pick: Extreme | None = None
+        if len(positions) != 1 and (extreme := _extreme(mentions)):
+            fields, pick = list(dict.fromkeys([extreme[0], *fields])), extreme[1]
+        state = self.context.state
+        follows_up = self.mentions[0].is_word("and") or self.mentions[0].text in ("what about", "how about")
+        if follows_up and not fields and not self.intents:
+            fields, values = list(state.last_asked_fields), list(state.last_asked_values)
+        return DescribeVehicles(positions=positions[:PAGE_SIZE], fields=fields[:30], values=values[:30], pick=pick)
+
+    def _is_about_the_page(self) -> bool:
+        these = any(one.kind == "pointer" and one.value == "all" for one in self.mentions)
+        wishing = any(one.says("want", "only", "sort", "remove") for one in self.mentions)
+        opener = next((one for one in self.mentions if one.kind == "ask"), None)
+        if "compare" in self.intents and not any(one.kind == "value" for one in self.mentions):
+            return True
+        if not opener or wishing or opener.value == "count" or "recommend" in self.intents:
+            return False
+        singular = opener.text in ("which", "which is", "which one") and not _asked_values(self.mentions)
+        return (these or opener.text in ("do they", "do these", "do any")) or (
+            singular and bool(_extreme(self.mentions))
+        )
+
+    def _about_stock(self) -> Frozen | None:
+        opener = next((one for one in self.mentions if one.kind == "ask"), None)
+        if not opener or opener.value == "whether" or any(one.has("background") for one in self.mentions):
+            return None
+        targets = [one for one in self.mentions if one.is_target]
+        named = {one.field for one in targets if one.kind in ("value", "amount")}
+        fields = _asked_fields(targets)
+        summary = None
+        if opener.value == "count" and len(named) <= 1 and named <= FIELDS.keys() - {"needs"}:
+            summary = self._count(fields[0] if fields else None, targets)
+        elif named or any(one.cues for one in targets):
+            return None
+        elif (extreme := _extreme(targets)) and any(one.text == "your" for one in self.mentions):
+            summary = SummariseStock(field=extreme[0], pick=extreme[1])
+        elif len(fields) == 1 and all(one.kind == "field" for one in targets) and self._is_only_about(targets[0]):
+            summary = SummariseStock(field=fields[0])
+        if summary:
+            self._take(self.clauses)
+        return summary
+
+    def _is_only_about(self, field: Mention) -> bool:
+        return not any(one.kind in ("content", "strange", "topic", "talk") for one in self.mentions)
+
+    def _count(self, name: str | None, targets: list[Mention]) -> Frozen | None:
+        figure = next((one for one in targets if one.amount and one.field in RANGES), None)
+        if figure:
+            low, high = bounds_of(figure, self.context.names.market, self.context.today)
+            return SummariseStock(field=figure.field, min=low, max=high)
+        if not targets and any(one.kind in ("content", "strange") for one in self.mentions):
+            return None
+        return SummariseStock(field=name, values=_asked_values(targets)[:30])
+
+
+def read_requests(text: str, clauses: list[Clause], context: Context) -> list[Frozen]:
+    requests = []
+    for _number, grouped in groupby(clauses, key=lambda clause: clause.sentence):
+        open_clauses = [clause for clause in grouped if not clause.handled]
+        if open_clauses and (request := Sentence(text, open_clauses, context).request()):
+            requests.append(request)
+    if any(one.value == "recommend" for clause in clauses if not clause.handled for one in clause.of_kind("intent")):
+        requests.append(Recommend())
+    return requests
+
+
+def _asked_fields(mentions: list[Mention]) -> list[str]:
+    names = [SORTS[one.value].field if one.kind in ("sort", "leaning") else one.field for one in mentions]
+    names = ["location" if name == "radius" else name for name in names]
+    if len(set(names) - {""}) > 1 and any(one.text == "how much" for one in mentions):
+        names.remove("price")
+    return list(dict.fromkeys(name for name in names if name in FIELDS and name != "needs"))
+
+
+def _asked_values(mentions: list[Mention]) -> list[str]:
+    asked = [one for one in mentions if one.kind == "value" and one.field != "needs"]
+    return [value for one in asked for value in (one.value.split() if FIELDS[one.field].values else [one.value])]
+
+
+def _extreme(mentions: list[Mention]) -> tuple[str, Extreme] | None:
+    for mention in mentions:
+        if mention.kind in ("sort", "leaning") and (order := SORTS[mention.value]).field:
+            return order.field, "highest" if order.descending else "lowest"
+    measured = next((one for one in mentions if one.kind == "field" and one.field in RANGES), None)
+    words = {one.text for one in mentions}
+    if "oldest" in words or "older" in words:
+        return "year", "lowest"
+    if measured and (measured.has("falling") or words & {"most", "more", "best", "better"}):
+        return measured.field, "highest"
+    if measured and (measured.has("rising") or words & {"least", "less", "fewest", "fewer"}):
+        return measured.field, "lowest"
+    return None

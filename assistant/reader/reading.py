@@ -1,0 +1,114 @@
+"""The pipeline: a message goes through the stages in order, and comes out as tool calls."""
+
+from assistant.reader.answers import answer
+from assistant.reader.background import mark_background
+from assistant.reader.clauses import split_clauses
+from assistant.reader.contract import Context, Reading, Span
+from assistant.reader.figures import Measurer, whole
+from assistant.reader.leftovers import unused_spans
+from assistant.reader.mention import Clause, Mention
+from assistant.reader.mentions import find_mentions
+from assistant.reader.questions import read_requests
+from assistant.reader.roles import assign_roles
+from assistant.reader.spelling import mend
+from assistant.reader.talk import commands, is_other_script, last_resort, set_aside_talk, topics
+from assistant.reader.tokens import tokenise
+from assistant.reader.vocabulary import english, vocabulary
+from assistant.reader.wishes import Wisher
+from assistant.tools.inputs import (
+    MAX_MESSAGE_LENGTH,
+    AskShopper,
+    ChangeSearch,
+    NoteUnapplied,
+    Recommend,
+    ResetSearch,
+    SetMonthlyBudget,
+    SmallTalk,
+    call,
+)
+from search.changes import Change
+from search.constraints import Constraints, Frozen
+from search.names import StockNames
+from search.places import place_for_postcode
+
+MAX_CHANGES = 60
+MAX_QUOTES = 20
+MAX_REQUESTS = 4
+HIGHEST_PAYMENT = 10_000_000
+
+
+def warm(names: StockNames) -> None:
+    """Load the word lists and the gazetteer, so that the first message is as quick as the rest."""
+    vocabulary(names)
+    english()
+    place_for_postcode(names.market, "10001")
+
+
+def read(text: str, context: Context) -> Reading:
+    text = text[:MAX_MESSAGE_LENGTH]
+    words = vocabulary(context.names, tuple(context.answers.items()))
+    tokens = mend(tokenise(text, words.language.spellings), words)
+    clauses = split_clauses(find_mentions(tokens, words, context))
+    if calls := answer(text, clauses, context.state):
+        return Reading(calls, understood=((0, len(text)),))
+    if is_other_script(tokens):
+        return Reading((call(SmallTalk(topic="other_language")),), (), ((0, len(text)),), "it is in another script")
+    talk = set_aside_talk(clauses)
+    steps = commands(clauses)
+    assign_roles(clauses)
+    mark_background(clauses)
+    Measurer(clauses, context.state, context.names.market).settle()
+    requests = read_requests(text, clauses, context)[:MAX_REQUESTS]
+    held = Constraints() if ResetSearch() in steps else context.state.constraints
+    changes = Wisher(text, clauses, context, held).changes()
+    acts = [*_search_steps(steps, changes, requests), *_payments(text, clauses), *_others(requests, changes, context)]
+    acts += topics(clauses)[:MAX_REQUESTS]
+    return _conclude(text, clauses, [*acts, *talk], context)
+
+
+def _search_steps(steps: list[Frozen], changes: list[Change], requests: list[Frozen]) -> list[Frozen]:
+    changes = [*(change for one in requests if isinstance(one, ChangeSearch) for change in one.changes), *changes]
+    # A radius needs its city to be there first.
+    changes.sort(key=lambda change: change.field == "location" and change.op == "set" and not change.values)
+    return [*steps, ChangeSearch(changes=changes[:MAX_CHANGES])] if changes else steps
+
+
+def _others(requests: list[Frozen], changes: list[Change], context: Context) -> list[Frozen]:
+    """A message that says what it wants is answered with matches, and needs no questionnaire."""
+    skipped = (ChangeSearch, Recommend, AskShopper) if changes else (ChangeSearch,)
+    return [request for request in requests if not isinstance(request, skipped)]
+
+
+def _payments(text: str, clauses: list[Clause]) -> list[Frozen]:
+    monthly = [
+        (one, whole(max(one.amount.ends)))
+        for clause in clauses
+        for one in clause.mentions
+        if one.amount and one.field == "monthly" and not clause.handled
+    ]
+    for mention, amount in monthly[-1:]:
+        if 1 <= amount <= HIGHEST_PAYMENT:
+            mention.used = True
+            return [SetMonthlyBudget(amount=amount, quote=text[slice(*mention.span)])]
+    return []
+
+
+def _conclude(text: str, clauses: list[Clause], acts: list[Frozen], context: Context) -> Reading:
+    unused = unused_spans(clauses)[:MAX_QUOTES]
+    doubt = ""
+    if not acts:
+        acts, unused, doubt = last_resort(clauses, unused, context)
+    if unused:
+        quotes = [text[start:end] for start, end in unused]
+        acts.append(NoteUnapplied(quotes=quotes))
+        doubt = "no use was found for " + ", ".join(f"“{quote}”" for quote in quotes)
+    elif any(isinstance(act, AskShopper) for act in acts):
+        doubt = doubt or "it is unclear which vehicle is meant"
+    return Reading(tuple(map(call, acts)), _understood(clauses), tuple(unused), doubt)
+
+
+def _understood(clauses: list[Clause]) -> tuple[Span, ...]:
+    def counts(mention: Mention, clause: Clause) -> bool:
+        return mention.used or (clause.handled and mention.kind not in ("word", "content", "strange"))
+
+    return tuple((one.start, one.end) for clause in clauses for one in clause.mentions if counts(one, clause))

@@ -1,0 +1,130 @@
+"""Which vehicles on screen a sentence points at: "#2", "the last one", "the red one", "it"."""
+
+from assistant.reader.contract import Context
+from assistant.reader.mention import EDGE, Clause, Mention
+from assistant.tools.inputs import PAGE_SIZE
+from assistant.tools.state import Facts
+from search.fields import SORTS
+
+_ABOUT_VEHICLES = {"describe", "compare", "save", "unsave", "test_drive", "question", "similar"}
+
+
+class References:
+    def __init__(self, clauses: list[Clause], context: Context, intents: set[str]) -> None:
+        self.context = context
+        self.intents = intents
+        self.mentions = [one for clause in clauses for one in clause.mentions]
+        self.used: list[Mention] = []
+        self.positions: list[int] = []
+        for index, mention in enumerate(self.mentions):
+            if not mention.has("background") or mention.kind == "position" and clauses[0].question:
+                self._note(mention, self._positions_at(index))
+        pointers = [one for index, one in enumerate(self.mentions) if self._points_at_one(index)]
+        # It says "it" or "that one", whether or not we can tell which that is.
+        self.points = bool(pointers)
+        if pointers and not self.positions:
+            self._note(pointers[0], self.remembered())
+        wishing = any(one.kind in ("value", "amount", "leaning") for one in self.mentions)
+        asking = any(one.kind == "ask" for one in self.mentions)
+        self.vague = self.points and not self.positions and (asking or not wishing)
+
+    def remembered(self) -> list[int]:
+        shown = self.context.shown
+        talked_about = [facts for facts in shown if facts.stock_id in self.context.state.last_vehicles]
+        return [facts.position for facts in (shown if len(shown) == 1 else talked_about) if facts.position]
+
+    def _note(self, mention: Mention, positions: list[int]) -> None:
+        if positions:
+            self.used.append(mention)
+            self.positions = list(dict.fromkeys((*self.positions, *positions)))[:PAGE_SIZE]
+
+    def _at(self, index: int) -> Mention:
+        return self.mentions[index] if 0 <= index < len(self.mentions) else EDGE
+
+    def _positions_at(self, index: int) -> list[int]:
+        mention, before, after = self._at(index), self._at(index - 1), self._at(index + 1)
+        if mention.kind == "position":
+            if before.kind in ("my", "sort", "leaning") or (after.kind == "content" and not self._is_asking()):
+                return []
+            if after.text in ("of", "time", "thing", "week", "month", "year") and not mention.text.endswith("one"):
+                return []
+            count = len(self.context.shown)
+            places = [int(place) for place in mention.value.split()]
+            return [place if place > 0 else count + 1 + place for place in places if place > 0 or count + place >= 0]
+        if mention.kind == "ordinal":
+            listed = before.is_word("and", "or") and self.used or after.is_word("and", "or") and self._is_asking()
+            alone = len(self.mentions) <= 2 and not any(one.is_target for one in self.mentions)
+            return [int(mention.value)] if listed or alone or before.kind == "ask" or before.text == "of" else []
+        if mention.amount:
+            return self._numbered(mention, before, after)
+        if mention.kind in ("value", "sort", "leaning") and self.context.shown:
+            return self._described(index)
+        return []
+
+    def _is_asking(self) -> bool:
+        return bool(self.intents & _ABOUT_VEHICLES) or any(one.kind == "ask" for one in self.mentions)
+
+    def _numbered(self, mention: Mention, before: Mention, after: Mention) -> list[int]:
+        amount = mention.amount
+        assert amount
+        if not amount.is_bare or any(end % 1 or not 1 <= end <= PAGE_SIZE for end in amount.ends):
+            return []
+        labelled = (before.kind == "pointer" and before.value == "number") or before.text in ("car", "no")
+        bounded = any(cue.value not in ("about", "not") for cue in mention.cues if cue.is_cue)
+        if not labelled and (bounded or not self.context.shown):
+            return []
+        listed = bool(self.used) and (before.is_word("and", "or", "with", "to") or before in self.used)
+        asked = before.kind == "ask" or (self._is_asking() and before.text in ("of", "on", "about", "for", "between"))
+        versus = after.text == "versus" or (amount.upper is not None and self._is_asking() and not mention.field)
+        if labelled or listed or asked or versus or self.intents & _ABOUT_VEHICLES or after.text in ("number", "wala"):
+            ends = [int(end) for end in amount.ends]
+            return list(range(ends[0], ends[-1] + 1)) if " to " in mention.text else ends
+        return []
+
+    def _described(self, index: int) -> list[int]:
+        """ "The red one" anywhere, and "the Civic" in a question."""
+        if self._at(index - 1).text not in ("the", "that", "this"):
+            return []
+        end = index
+        while self._at(end).kind in ("value", "sort", "leaning"):
+            end += 1
+        run = self.mentions[index:end]
+        opener = next((one for one in self.mentions[:index] if one.kind == "ask" or one.says("want")), EDGE)
+        asking = opener.kind == "ask" or bool(self.intents & _ABOUT_VEHICLES) or self._at(0).text == "how much"
+        if run[0].kind != "value":
+            named = asking and self._at(end).text == "one" and opener.text not in ("what is", "which is")
+        else:
+            singular = self._at(end).text == "one" and not opener.says("want") and not run[0].cues
+            named = singular or (asking and run[-1].field in ("make_model", "body") and not run[-1].text.endswith("s"))
+        matching = list(self.context.shown) if named else []
+        for mention in run:
+            matching = _narrowed(matching, mention)
+        if matching:
+            self.used += run
+        return [facts.position for facts in matching if facts.position]
+
+    def _points_at_one(self, index: int) -> bool:
+        mention, before = self._at(index), self._at(index - 1)
+        if mention.kind == "pointer":
+            return mention.value == "one" and not mention.has("background")
+        if mention.kind == "ask":
+            return mention.text.endswith(" it") and any(one.kind == "field" for one in self.mentions)
+        if mention.text not in ("it", "that", "this") or not self.context.shown:
+            return False
+        asked = before.kind == "ask" and any(one.is_target for one in self.mentions)
+        return asked or (before.kind == "intent" and before.value in _ABOUT_VEHICLES)
+
+
+def _narrowed(vehicles: list[Facts], mention: Mention) -> list[Facts]:
+    if mention.kind == "value":
+        return [facts for facts in vehicles if _is(facts, mention.field, mention.value)]
+    order = SORTS[mention.value]
+    known = [(value, facts) for facts in vehicles if isinstance(value := facts.values.get(order.field), int)]
+    return [(max if order.descending else min)(known, key=lambda pair: pair[0])[1]] if known else []
+
+
+def _is(facts: Facts, name: str, value: str) -> bool:
+    if name == "make_model":
+        return f"{facts.make} {facts.model} ".startswith(f"{value} ")
+    held = facts.values.get(name)
+    return value in held if isinstance(held, tuple) else held in (value, *value.split())

@@ -1,0 +1,286 @@
+"""Stage 5: each cue gives its role to the targets within its reach."""
+
+from collections.abc import Iterable
+
+from assistant.reader.mention import EDGE, Clause, Mention
+
+BOUNDS = ("max", "under", "min", "over", "newer", "older", "from", "until")
+SHIFTS = ("up", "down")
+# These act on one figure or place.
+MEASURES = (*BOUNDS, *SHIFTS, "about", "near")
+# These act on one target and whatever is listed with it.
+REJECTIONS = ("not", "except", "remove", "drop", "needless", "replaced")
+STRENGTHS = ("soft", "firm")
+# These say nothing of a target's role in the search.
+INERT = ("want", "own", "have")
+# A clause that holds only such a cue is a remark on its neighbour: "heated seats, ideally".
+AFTERTHOUGHTS = (*STRENGTHS, "needless", "also", "ok", "max", "min", "from", "until", "about", "rising", "falling")
+
+
+def assign_roles(clauses: list[Clause]) -> None:
+    for clause in clauses:
+        _settle_double_meanings(clause)
+        for cue in clause.mentions:
+            if cue.is_cue and cue.value not in INERT:
+                _give(cue, _reach(cue, clause))
+    for index, clause in enumerate(clauses):
+        if index:
+            _continue_list(clauses[index - 1], clause, clauses[index + 1 : index + 2])
+        if not clause.targets:
+            _lend_cues(clause, clauses[max(index - 1, 0) : index], clauses[index + 1 : index + 2])
+    for index in range(len(clauses) - 1, 0, -1):
+        _share_verdict(clauses[index - 1], clauses[index])
+
+
+def _give(cue: Mention, targets: Iterable[Mention]) -> None:
+    for target in targets:
+        cue.used = True
+        if cue.value == "not" and "not" in target.roles and cue.text != "no" and cue.kind == "before":
+            # "Nothing that isn't automatic". A plain "no" only repeats: "don't show me no Rams".
+            target.roles.remove("not")
+        else:
+            target.roles.add(cue.value)
+        target.cues.append(cue)
+
+
+def _settle_double_meanings(clause: Clause) -> None:
+    """Words whose part of speech shows only from what follows them."""
+    for mention in clause.mentions:
+        following = clause.beside(mention, 1)
+        rest = clause.mentions[clause.mentions.index(mention) + 1 :]
+        target = next((one for one in rest if one.is_target), EDGE)
+        if mention.text == "no" and _is_interjection(following):
+            mention.kind, mention.value = "word", "correction"
+        elif mention.says("up") and mention.kind == "before" and target.kind == "value":
+            mention.value = "also" if mention.text != "another" else "want"
+        elif mention.says("up") and mention.text == "add" and any(one.says(*BOUNDS) for one in rest):
+            mention.value = "want"
+        elif mention.says("remove") and any(one.amount for one in rest) and _moves_a_figure(mention, rest):
+            mention.value = "down"
+        elif mention.text == "less" and following.amount:
+            mention.kind, mention.value = "before", "under"
+        elif mention.says("ok") and mention.text in ("ok", "fine") and not _earlier_targets(mention, clause):
+            mention.kind, mention.value = "word", "filler"
+        elif mention.text == "too" and following.kind in ("content", "wish"):
+            following.kind = "content"
+            mention.kind, mention.value = "word", "filler"
+        elif mention.text == "no" and following.text == "more":
+            following.kind, following.value = "word", "filler"
+
+
+def _is_interjection(following: Mention) -> bool:
+    if following.says(*BOUNDS):
+        return not following.text.endswith(("than", "then")) and following.kind == "before"
+    return following.is_word("person", "it", "correction") or following.says("want", "only", "firm", "soft", "have")
+
+
+def _moves_a_figure(verb: Mention, rest: list[Mention]) -> bool:
+    return verb.text == "take off" or any(one.is_word("to", "by") for one in rest) or bool(rest[0].amount)
+
+
+def _earlier_targets(cue: Mention, clause: Clause) -> list[Mention]:
+    return [mention for mention in clause.mentions[: clause.mentions.index(cue)] if mention.is_target]
+
+
+def _reach(cue: Mention, clause: Clause) -> list[Mention]:
+    index = clause.mentions.index(cue)
+    ahead, behind = clause.mentions[index + 1 :], clause.mentions[:index][::-1]
+    if cue.value in MEASURES:
+        return _measured(cue, ahead, behind)
+    if cue.value in (*REJECTIONS, "any", "tolerate"):
+        first, second = (behind, ahead) if cue.kind == "after" else (ahead, behind)
+        found = _listed(cue, first)
+        turns_round = cue.value == "needless" or (cue.value in ("not", "any") and not any(map(_is_substance, first)))
+        return found or (_listed(cue, second) if turns_round and cue.text not in ("no", "nothing", "not") else [])
+    if cue.value in STRENGTHS:
+        if cue.kind == "after" or (cue.kind == "either" and not _covered_ahead(ahead)):
+            return _covered_behind(cue, behind) or _covered_ahead(ahead)
+        return _covered_ahead(ahead) or _covered_behind(cue, behind)
+    sides = {"before": ahead, "after": behind}
+    return [mention for mention in sides.get(cue.kind, clause.mentions) if mention.is_target]
+
+
+def _is_substance(mention: Mention) -> bool:
+    return mention.is_target or mention.kind in ("content", "strange", "position", "pointer")
+
+
+def _measured(cue: Mention, ahead: list[Mention], behind: list[Mention]) -> list[Mention]:
+    """The figure that a bound belongs to. One that may stand on either side prefers a figure that has none yet."""
+    forward, backward = _nearest_figure(cue, ahead), _nearest_figure(cue, behind)
+    if backward and backward.has(*BOUNDS) and cue.value in BOUNDS:
+        backward = None
+    if cue.kind == "after":
+        choices = [backward, forward if cue.value in SHIFTS else None]
+    elif cue.kind == "either" and backward and behind[0] is backward and not _is_claimed_by(cue, forward, backward):
+        choices = [backward]
+    elif cue.kind == "either" or cue.value in SHIFTS or not any(map(_is_substance, ahead)):
+        choices = [forward, backward]
+    else:
+        choices = [forward]
+    if figure := next(filter(None, choices), None):
+        return [figure]
+    if cue.value in ("about", "near"):
+        return _places(behind if cue.kind == "after" else ahead)
+    return [one for one in (*ahead[:3], *behind[:2]) if one.kind == "field"][:1]
+
+
+def _is_claimed_by(cue: Mention, forward: Mention | None, backward: Mention) -> bool:
+    """In "7 seats max 20k" and "2018 max 50k", the limit is on the second figure."""
+    first = backward.amount
+    return bool(forward and first and cue.value == "max" and (first.is_year or first.unit in ("seats", "doors")))
+
+
+def _nearest_figure(cue: Mention, side: list[Mention]) -> Mention | None:
+    for mention in side[:7]:
+        if mention.amount:
+            return mention
+        if mention.kind == "value" or mention.is_word("and", "or", "with"):
+            break
+        if _is_substance(mention) and mention.kind != "field" and cue.value not in SHIFTS:
+            break
+    return None
+
+
+def _places(side: list[Mention]) -> list[Mention]:
+    found = []
+    for mention in side:
+        if mention.kind == "value" and mention.field == "location":
+            found.append(mention)
+        elif not mention.is_word("or", "and", "filler", "to"):
+            break
+    return found
+
+
+def _listed(cue: Mention, side: list[Mention]) -> list[Mention]:
+    """The nearest target, and those joined to it by "or", or by "and" or nothing within one field."""
+    found: list[Mention] = []
+    joint = ""
+    # "No" is followed by its object at once. A verb such as "don't want" may have a word or two between.
+    patience = 0 if cue.text in ("no", "not", "without", "non", "nothing", "any", "all", "never") else 2
+    for mention in side:
+        if mention.is_target:
+            if found and not _belongs_to_list(cue, found[-1], mention, joint):
+                break
+            found.append(mention)
+            joint = ""
+        elif mention.is_word("or", "and"):
+            joint = mention.value
+        elif found and (mention.is_word("with", "for", "person") or mention.text == "in"):
+            break
+        elif mention.kind in ("content", "strange", "position", "topic"):
+            patience -= 1
+            if patience < 0 or (found and not joint):
+                break
+        elif found and mention.is_cue and not (joint == "or" and mention.says(*BOUNDS, "any")):
+            if not (mention.says(*BOUNDS) and found[-1].kind == "field"):
+                break
+        elif mention.is_cue and mention.kind == "after" and cue.kind == "after" and mention.value in REJECTIONS:
+            break
+    return _without_head_noun(cue, found)
+
+
+def _belongs_to_list(cue: Mention, last: Mention, mention: Mention, joint: str) -> bool:
+    if joint == "or" or (last.kind == "field" and not joint and mention.amount and cue.value != "any"):
+        return True
+    if cue.kind == "after" and last.kind == "field" and mention.amount and not joint:
+        return True
+    if joint == "and" and cue.value in ("remove", "drop", "needless", "except"):
+        return True
+    return last.field == mention.field and mention.kind == last.kind != "amount"
+
+
+def _without_head_noun(cue: Mention, found: list[Mention]) -> list[Mention]:
+    """In "not spend over 20k", it is the figure that is denied and not the budget."""
+    if cue.value == "not" and any(mention.amount for mention in found):
+        return [mention for mention in found if mention.kind != "field"]
+    return found
+
+
+def _covered_ahead(ahead: list[Mention]) -> list[Mention]:
+    found: list[Mention] = []
+    for mention in ahead:
+        if found and mention.says(*STRENGTHS, "want") and mention.kind != "after":
+            break
+        if mention.is_target:
+            found.append(mention)
+    return found
+
+
+def _covered_behind(cue: Mention, behind: list[Mention]) -> list[Mention]:
+    """ "A red SUV would be nice" softens both, but "SUV with a sunroof if possible" only the sunroof."""
+    found: list[Mention] = []
+    joined = False
+    predicate = " be " in f" {cue.text} " and not any(mention.says("want") for mention in behind)
+    for mention in behind:
+        if mention.is_target:
+            same = bool(found) and (mention.field == found[-1].field or "field" in (mention.kind, found[-1].kind))
+            if found and not (joined or same or (predicate and not mention.amount)):
+                break
+            found.append(mention)
+            joined = False
+        elif mention.is_word("or", "and"):
+            joined = mention.value == "or" or not any(one.says("want") or one.is_word("with") for one in behind)
+        elif found and (mention.is_word("with") or mention.says(*STRENGTHS, "want") or mention.text == "in"):
+            break
+        elif not found and mention.kind in ("content", "strange"):
+            break
+    return found
+
+
+def _is_bare_list(clause: Clause) -> bool:
+    return bool(clause.targets) and all(
+        one.kind in ("value", "wish", "field") or one.is_word("or", "and", "filler", "vehicle")
+        for one in clause.mentions
+    )
+
+
+def _continue_list(previous: Clause, clause: Clause, following: list[Clause]) -> None:
+    """A cue carries over commas to the rest of its list: "no Kia, Hyundai or Ford"."""
+    if clause.opener != "," or not previous.targets:
+        return
+    last, first = previous.targets[-1], (clause.targets or [EDGE])[0]
+    headed = [cue for cue in last.cues if cue.has("heading")]
+    if headed and not clause.says(*STRENGTHS, *REJECTIONS, "want"):
+        for cue in headed:
+            _give(cue, clause.targets)
+    elif _is_bare_list(clause) and (last.field == first.field or last.kind == first.kind == "field"):
+        longer = len(clause.targets) > 1 or any(_is_bare_list(one) and one.opener == "," for one in following)
+        for cue in last.cues:
+            corrects = cue.text in ("not", "instead of", "rather than") or cue.value in ("drop", "remove", "needless")
+            if cue.kind != "after" and (longer or last.kind == "field" or not corrects):
+                _give(cue, [one for one in clause.targets if one.field == first.field or one.kind == "field"])
+
+
+def _share_verdict(previous: Clause, clause: Clause) -> None:
+    """A cue after a list covers all of it: "black, white or grey would be nice"."""
+    if clause.opener != "," or not _is_bare_list(previous) or not clause.targets:
+        return
+    first, last = clause.targets[0], previous.targets[-1]
+    is_list = clause.has_word("or", "and") or _is_bare_list(clause)
+    if is_list and first.field == last.field and not last.cues:
+        for cue in first.cues:
+            if cue.start > first.start:
+                _give(cue, [one for one in previous.targets if one.field == first.field])
+
+
+def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> None:
+    if any(map(_is_substance, clause.mentions)):
+        return
+    for cue in clause.mentions:
+        if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine"):
+            continue
+        earlier = [one for one in before if one.targets and (one.sentence == clause.sentence or not after)]
+        if earlier:
+            _remark_on(cue, earlier[0])
+        elif after and cue.value in STRENGTHS:
+            _give(cue, after[0].targets)
+
+
+def _remark_on(cue: Mention, clause: Clause) -> None:
+    targets = clause.targets
+    if cue.value in MEASURES:
+        _give(cue, [one for one in targets if one.amount and not one.has(*BOUNDS)][-1:])
+    elif cue.value == "needless" and targets[-1].has("soft"):
+        cue.used = True
+    else:
+        _give(cue, [one for one in targets if one.field == targets[-1].field])

@@ -1,0 +1,53 @@
+"""Stage 2: mend misspellings. A real word or name is never changed."""
+
+from dataclasses import replace
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from assistant.reader.tokens import Token
+from assistant.reader.vocabulary import Vocabulary
+from search.places import place_names, region_names
+
+SHORTEST_MENDED = 4
+# From this length on, a word may be two slips away from what was meant.
+LONG_WORD = 7
+LONGEST_MENDED = 24
+
+
+def mend(tokens: list[Token], words: Vocabulary) -> list[Token]:
+    mended = []
+    for index, token in enumerate(tokens):
+        pairs = [token.text + other.text for other in tokens[index + 1 : index + 2]]
+        pairs += [other.text + token.text for other in tokens[max(index - 1, 0) : index]]
+        if _is_suspect(token, words) and not any(_is_name(pair, words) for pair in pairs):
+            mended += [replace(token, text=word, corrected=word != token.text) for word in _meant(token.text, words)]
+        else:
+            mended.append(token)
+    return mended
+
+
+def _is_name(word: str, words: Vocabulary) -> bool:
+    market = words.language.market
+    return any(word in names for names in (words.names, words.cities, words.trims, place_names(market)))
+
+
+def _is_suspect(token: Token, words: Vocabulary) -> bool:
+    word = token.text
+    if token.kind != "word" or not SHORTEST_MENDED <= len(word) <= LONGEST_MENDED:
+        return False
+    if words.language.is_ordinary(word) or word in words.staff_words or word in region_names(words.language.market):
+        return False
+    return not (_is_name(word, words) or word.removesuffix("s") in words.names)
+
+
+def _meant(word: str, words: Vocabulary) -> list[str]:
+    slips = 2 if len(word) >= LONG_WORD else 1
+    targets = words.spelling_targets.get(word[0], [])
+    if found := process.extractOne(word, targets, scorer=OSA.distance, score_cutoff=slips):
+        return [found[0]]
+    for cut in range(2, len(word) - 2):
+        halves = [word[:cut], word[cut:]]
+        if all(half in words.language.words or half in words.names for half in halves):
+            return halves
+    return [word]

@@ -1,0 +1,148 @@
+"""What is said to the assistant rather than about a vehicle: commands, small talk, and questions for the business."""
+
+from assistant.reader.contract import Context, Span
+from assistant.reader.mention import Clause, Mention
+from assistant.reader.tokens import Token
+from assistant.tools.inputs import (
+    AskShopper,
+    BusinessAnswer,
+    MoreResults,
+    Recommend,
+    ResetSearch,
+    ShowUnconfirmed,
+    SmallTalk,
+    UndoSearch,
+)
+from search.constraints import Frozen
+from search.fields import FIELDS
+
+# Where a message holds several, the earliest here is answered.
+_TALK = ("are_you_a_bot", "help", "goodbye", "thanks", "greeting", "acknowledge")
+LARGEST_NUMBER = 2_000_000_000
+# A statement of this many words that holds nothing we know is chat, and not a garbled wish.
+SHORTEST_CHAT = 5
+
+
+def is_other_script(tokens: list[Token]) -> bool:
+    """Whether most of the letters lie beyond the Latin alphabets."""
+    letters = [letter for token in tokens if token.kind == "word" for letter in token.text]
+    return 2 * sum(letter > "\u024f" for letter in letters) > len(letters)
+
+
+def set_aside_talk(clauses: list[Clause]) -> list[Frozen]:
+    """An order to the assistant voids the whole message. Haggling or another subject voids its own clauses."""
+    said = {one.value: clause for clause in clauses for one in clause.of_kind("talk")}
+    if "order" in said:
+        for clause in clauses:
+            clause.handled = True
+        return [SmallTalk(topic="price_promise")]
+    for topic in ("price_promise", "other_subject"):
+        wishing = topic in said and topic == "other_subject" and not _is_off_topic(said[topic], clauses)
+        if topic in said and not wishing:
+            for clause in clauses:
+                own_wish = clause is not said[topic] and clause.says("want") and topic == "other_subject"
+                clause.handled |= clause.sentence == said[topic].sentence and not own_wish
+            return [SmallTalk(topic="price_promise" if topic == "price_promise" else "other_subject")]
+    return []
+
+
+def _is_off_topic(clause: Clause, clauses: list[Clause]) -> bool:
+    """ "An SUV for the football kit" is still about an SUV."""
+    sentence = [one for each in clauses if each.sentence == clause.sentence for one in each.mentions]
+    return not any(one.kind == "value" and one.field != "location" or one.is_word("vehicle") for one in sentence) or (
+        clause.question and not any(one.kind == "value" and one.field != "location" for one in sentence)
+    )
+
+
+def commands(clauses: list[Clause]) -> list[Frozen]:
+    steps: list[Frozen] = []
+    wishing = any(clause.targets for clause in clauses)
+    for clause in clauses:
+        for mention in clause.of_kind("intent") if not clause.handled else ():
+            steps += _command(mention, clause, wishing)
+    resets = [step for step in steps if isinstance(step, ResetSearch)]
+    return resets[:1] or steps[:3]
+
+
+def _command(mention: Mention, clause: Clause, wishing: bool) -> list[Frozen]:
+    following = clause.mentions[clause.mentions.index(mention) + 1 :][:3]
+    target = next((one for one in following if one.is_target or one.is_word("and", "so")), None)
+    has_object = target is not None and target.is_target and not any(one.says("want") for one in following)
+    if mention.value in ("undo", "reset", "retract") and has_object and target:
+        # "Go back to diesel" wants it, and "reset the budget" forgets it.
+        returning = any(one.is_word("to") for one in following)
+        if returning or target.kind == "field" or mention.value != "reset" or mention.text.endswith(" all"):
+            dropping = "remove" if mention.text.endswith(" all") else "drop"
+            mention.kind, mention.value = "before", "want" if returning else dropping
+            return []
+    if clause.beside(mention, -1).says("not"):
+        return []
+    steps: list[Frozen] = []
+    if mention.value == "retract" and wishing:
+        mention.kind, mention.value = "word", "correction"
+    elif mention.value in ("undo", "retract"):
+        twice = any(one.text in ("twice", "two steps", "2 steps", "two times") for one in following)
+        steps = [UndoSearch()] * (2 if twice else 1)
+    elif mention.value == "reset":
+        steps = [ResetSearch()]
+    elif mention.value == "more" and not wishing and not clause.of_kind("position", "pointer"):
+        steps = [MoreResults()]
+    elif mention.value == "unconfirmed":
+        steps = [ShowUnconfirmed()]
+    mention.used = bool(steps)
+    return steps
+
+
+def topics(clauses: list[Clause]) -> list[Frozen]:
+    asked = [
+        one
+        for clause in clauses
+        for one in clause.of_kind("topic")
+        if not one.has("background") and not clause.says("not", "needless") and not clause.of_kind("talk")
+    ]
+    for mention in asked:
+        mention.used = True
+    return [BusinessAnswer(topic=topic) for topic in dict.fromkeys(one.value for one in asked)]
+
+
+def last_resort(clauses: list[Clause], unused: list[Span], context: Context) -> tuple[list[Frozen], list[Span], str]:
+    """For a message that led to no call: what to answer, what to report as unused, and the doubt."""
+    mentions = [one for clause in clauses for one in clause.mentions]
+    talk = {one.value for one in mentions if one.kind == "talk"}
+    unknown = [one for one in mentions if one.kind in ("content", "strange") and not one.has("background")]
+    open_targets = [one for one in mentions if one.is_target and not one.has("background") and one.field != "aside"]
+    if question := _question_back(open_targets, mentions):
+        return [question], [], "a figure or a value is missing"
+    if unused and not (talk and not open_targets and not any(clause.says("want") for clause in clauses)):
+        return [], unused, ""
+    if topic := next((topic for topic in _TALK if topic in talk), ""):
+        return [SmallTalk(topic=topic)], [], "it says more than small talk" if len(unknown) > 2 else ""  # type: ignore[arg-type]
+    if [one.text for one in mentions if not one.is_word("filler")] in (["more"], ["next"]) and context.shown:
+        return [MoreResults()], [], ""
+    if any(clause.says("want") and clause.has_word("vehicle") for clause in clauses) and not unknown:
+        return [Recommend()], [], ""
+    if any(one.has("background") for one in mentions) or any(one.used for one in open_targets):
+        return [SmallTalk(topic="acknowledge")], [], ""
+    if len(unknown) > 1 and len(mentions) >= SHORTEST_CHAT and not any(one.text == "change" for one in mentions):
+        return [SmallTalk(topic="other_subject")], [], "none of it is about vehicles that the reader can tell"
+    if mentions and all(map(_is_nod, mentions)):
+        return [SmallTalk(topic="acknowledge")], [], ""
+    return [AskShopper(topic="unclear")], [], "nothing in it could be acted on"
+
+
+def _is_nod(mention: Mention) -> bool:
+    nods = ("ok", "fine", "cool", "nice", "great", "good", "perfect", "lovely", "alright", "no", "no thanks", "lol")
+    return mention.kind == "talk" or mention.text in (*nods, "never mind", "haha", "wow", "oh", "accha", "theek hai")
+
+
+def _question_back(targets: list[Mention], mentions: list[Mention]) -> AskShopper | None:
+    if any(one.kind in ("content", "strange", "wish") for one in mentions) and len(mentions) > 4:
+        return None
+    for mention in targets:
+        if mention.amount and mention.amount.is_bare and not mention.used and mention.amount.value <= LARGEST_NUMBER:
+            return AskShopper(topic="what_number", number=int(mention.amount.value))
+    for mention in targets:
+        name = "location" if mention.field == "radius" else mention.field
+        if mention.kind == "field" and name in FIELDS and not mention.used and len(targets) == 1:
+            return AskShopper(topic="what_value", field=name)
+    return None

@@ -1,0 +1,60 @@
+"""Stage 1: text to words, numbers and marks, each with its place in the message."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from search.text import fold
+
+_TOKEN = re.compile(
+    r"(?P<number>[0-9]{1,3}(?:,[0-9]{2,3})*,[0-9]{3}(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)"
+    r"|(?P<word>[^\W\d_]+(?:['’`][^\W\d_]+)?)"
+    r"|(?P<mark>\.{2,}|[<>]=|[-–—.,;:!?\n/()&+<>≤≥~≈$£€₹%#'’\"=@|•…])"
+)
+_SAME_MARK = {"–": "-", "—": "-", "’": "'", "≤": "<=", "≥": ">=", "≈": "~", "•": "\n", "|": ",", "…": ","}
+_CONTRACTED = {"s": "is", "m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    # Folded, with contractions and slang spelled out.
+    text: str
+    start: int
+    end: int
+    kind: str = "word"
+    # No space parts it from the token before.
+    glued: bool = False
+    capital: bool = False
+    corrected: bool = False
+
+
+def tokenise(text: str, spellings: Mapping[str, tuple[str, ...]]) -> list[Token]:
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(text):
+        written, (start, end) = match[0], match.span()
+        glued = bool(tokens) and tokens[-1].end == start
+        if match.lastgroup == "word":
+            words = _spelled_out(written, spellings)
+            tokens += [Token(word, start, end, "word", glued, written[0].isupper()) for word in words if word]
+        elif match.lastgroup == "number":
+            tokens.append(Token(written.replace(",", ""), start, end, "number", glued))
+        else:
+            mark = "," if written.startswith("..") else _SAME_MARK.get(written, written)
+            tokens.append(Token(mark, start, end, "mark", glued))
+    return tokens
+
+
+def _spelled_out(written: str, spellings: Mapping[str, tuple[str, ...]]) -> tuple[str, ...]:
+    stem, *ending = re.split("['’`]", written.casefold())
+    if ending and ending[0] in _CONTRACTED and stem != "let":
+        return (*spellings.get(fold(stem), (fold(stem),)), _CONTRACTED[ending[0]])
+    return spellings.get(fold(written), (fold(written),))
+
+
+def is_hyphen(tokens: list[Token], index: int) -> bool:
+    """Whether this is the hyphen inside a word such as "plug-in", and not a dash."""
+    return tokens[index].text == "-" and tokens[index].glued and index + 1 < len(tokens) and tokens[index + 1].glued
+
+
+def text_at(tokens: list[Token], index: int) -> str:
+    return tokens[index].text if 0 <= index < len(tokens) else ""
