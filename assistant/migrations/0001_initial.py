@@ -109,6 +109,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("stop_requested", models.BooleanField(default=False)),
                 ("read_by", models.CharField(blank=True, max_length=10)),
                 ("routing_reason", models.TextField(blank=True)),
                 ("before", models.JSONField(default=dict)),
@@ -309,6 +310,89 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ModelSettings",
+            fields=[
+                ("id", models.SmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
+                (
+                    "advice",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Lets the model add a few sentences of general buying advice, which shoppers see labelled as AI.",
+                        verbose_name="Allow AI advice",
+                    ),
+                ),
+                (
+                    "seconds",
+                    models.PositiveSmallIntegerField(
+                        default=30,
+                        help_text="After this long the built-in reader answers instead.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(300),
+                        ],
+                        verbose_name="Seconds a message",
+                    ),
+                ),
+                (
+                    "visitor_tokens",
+                    models.PositiveBigIntegerField(default=500000, verbose_name="Tokens a visitor a day"),
+                ),
+                (
+                    "day_tokens",
+                    models.PositiveBigIntegerField(
+                        default=5000000, help_text="For all visitors and replays together.", verbose_name="Tokens a day"
+                    ),
+                ),
+                (
+                    "input_price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        max_digits=10,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="Price of a million input tokens",
+                    ),
+                ),
+                (
+                    "cached_price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        help_text="Empty counts them at the full price.",
+                        max_digits=10,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="Price of a million cached input tokens",
+                    ),
+                ),
+                (
+                    "output_price",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        max_digits=10,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                        verbose_name="Price of a million output tokens",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "Language model",
+                "verbose_name_plural": "Language model",
+            },
+        ),
+        migrations.CreateModel(
+            name="Outage",
+            fields=[
+                ("model", models.CharField(max_length=200, primary_key=True, serialize=False)),
+                ("reason", models.TextField()),
+                ("slow_failures", models.IntegerField(default=0)),
+                ("paused_until", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Retention",
             fields=[
                 ("id", models.SmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
@@ -377,6 +461,15 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=150, primary_key=True, serialize=False)),
                 ("count", models.IntegerField(default=0)),
                 ("expires_at", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TokenUse",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                ("spender", models.CharField(max_length=36)),
+                ("tokens", models.BigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -650,6 +743,22 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="modelsettings",
+            constraint=models.CheckConstraint(condition=models.Q(("id", 1)), name="one_row_of_model_settings"),
+        ),
+        migrations.AddConstraint(
+            model_name="modelsettings",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("input_price", None), ("output_price", None)),
+                    models.Q(("input_price__isnull", False), ("output_price__isnull", False)),
+                    _connector="OR",
+                ),
+                name="token_prices_are_whole",
+                violation_error_message="Give both the input and the output price, or neither.",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="retention",
             constraint=models.CheckConstraint(condition=models.Q(("days__gte", 1), ("id", 1)), name="one_retention"),
         ),
@@ -664,6 +773,10 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="steps", to="assistant.run"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="tokenuse",
+            constraint=models.UniqueConstraint(fields=("day", "spender"), name="one_token_count_a_day"),
         ),
         migrations.AddField(
             model_name="review",
