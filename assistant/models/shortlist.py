@@ -3,10 +3,12 @@ from collections.abc import Mapping
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from search.models import Vehicle
 
 MOST_SHORTLISTED = 48
+SHORTLIST_FULL = _("Your shortlist is full. Take a vehicle off it first.")
 
 
 class ShortlistEntry(models.Model):
@@ -22,6 +24,10 @@ class ShortlistEntry(models.Model):
 
     def __str__(self) -> str:
         return str(self.vehicle)
+
+
+def has_room(visitor: uuid.UUID | None, count: int) -> bool:
+    return ShortlistEntry.objects.filter(visitor=visitor).count() + count <= MOST_SHORTLISTED
 
 
 def change_shortlist(visitor: uuid.UUID, prices: Mapping[int, int], *, keep: bool) -> None:

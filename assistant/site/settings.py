@@ -1,9 +1,12 @@
 """Every setting comes from the environment. docs/settings.md lists them."""
 
+from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from assistant.site.secret_key import stored_secret_key
 
@@ -20,6 +23,7 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 FORECOURT_MARKET = env.str("FORECOURT_MARKET", "").lower()
 FORECOURT_ROUTING = env.str("FORECOURT_ROUTING", "") or "auto"
 FORECOURT_PRIVATE_ADDRESSES = env.bool("FORECOURT_PRIVATE_ADDRESSES", False)
+FORECOURT_ADDRESS_MESSAGES_AN_HOUR = env.int("FORECOURT_ADDRESS_MESSAGES_AN_HOUR", 3000)
 OPENAI_MODEL = env.str("OPENAI_MODEL", "")
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
@@ -28,18 +32,32 @@ CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 
 DEBUG = env.bool("FORECOURT_DEBUG", False)
 SECRET_KEY = env.str("FORECOURT_SECRET_KEY", "") or stored_secret_key(DATA_DIR / "secret_key")
-ALLOWED_HOSTS = [*env.list("FORECOURT_HOSTS", default=[]), "localhost", "127.0.0.1", "[::1]"]
+FORECOURT_URL = env.str("FORECOURT_URL", "").rstrip("/")
+PUBLIC_ADDRESS = urlsplit(FORECOURT_URL)
+if FORECOURT_URL and not (PUBLIC_ADDRESS.scheme in ("http", "https") and PUBLIC_ADDRESS.hostname):
+    raise ImproperlyConfigured(f"FORECOURT_URL is {FORECOURT_URL!r}. Write it like https://cars.example.com")
+ALLOWED_HOSTS = [*filter(None, [PUBLIC_ADDRESS.hostname]), "localhost", "127.0.0.1", "[::1]"]
+HTTPS = PUBLIC_ADDRESS.scheme == "https"
+# The one address whose X-Forwarded-For and X-Forwarded-Proto the server believes.
+FORECOURT_PROXY = env.str("FORECOURT_PROXY", "") or ("127.0.0.1" if HTTPS else "")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+# HSTS stops at this host: the business's other subdomains, and the preload list, are not ours to commit.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
-    "search",
-    "assistant",
-    "django.contrib.admin",
+    # Before ours, so that permissions exist when the ready-made groups are made.
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "search",
+    "assistant",
+    "assistant.site.apps.AdminConfig",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
+    "axes",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -51,7 +69,10 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "assistant.chat.security.content_security_policy",
+    # For browsers too old for the policy's frame-ancestors, which otherwise takes precedence.
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "assistant.site.urls"
 WSGI_APPLICATION = "assistant.site.wsgi.application"
@@ -84,6 +105,14 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By address, so that a stranger can't lock a named user out from everywhere.
+AXES_LOCKOUT_PARAMETERS = ["ip_address"]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+AXES_VERBOSE = False
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -12,7 +12,7 @@ from assistant.tools.state import ChatState, Option, Question
 from search import wording
 from search.changes import Change
 from search.constraints import Condition, Constraints
-from search.fields import SORTS
+from search.fields import FIELDS, SORTS
 from search.names import StockNames
 from search.relaxations import Offer
 from search.results import Page
@@ -106,13 +106,13 @@ def _groups(name: str, values: list[Any], names: StockNames) -> Counter[Conditio
     if name != "price":
         return Counter({Condition(any=(value,)): count for value, count in counts.items()})
     prices = sorted(values)
-    caps = [_round_price(prices[len(prices) * quarter // 4]) for quarter in (1, 2, 3)] if prices else []
+    caps = [round_price(prices[len(prices) * quarter // 4]) for quarter in (1, 2, 3)] if prices else []
     return Counter(Condition(max=cap) for cap in caps)
 
 
-def _round_price(price: int) -> int:
+def round_price(price: int) -> int:
     step = 10 ** max(0, len(str(price)) - 2)
-    return int(math.ceil(price / step) * step)
+    return min(FIELDS["price"].high, int(math.ceil(price / step) * step))
 
 
 def choosing_question(state: ChatState, page: Page, names: StockNames) -> Question | None:

@@ -5,8 +5,7 @@ import uuid
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from assistant.models import ShortlistEntry
-from assistant.models.shortlist import MOST_SHORTLISTED
+from assistant.models.shortlist import SHORTLIST_FULL, has_room
 from assistant.tools.contract import Outcome, ToolContext, ToolError
 from assistant.tools.drawing import Drawn, draw, draw_by_stock_id, facts
 from assistant.tools.inputs import DescribeVehicles, DraftEnquiry, Shortlist, VehicleChoice
@@ -94,9 +93,8 @@ def shortlist(arguments: Shortlist, context: ToolContext) -> Outcome:
         raise ToolError("not_found", _("Tell me which one, by its number."))
     if arguments.action == "remove":
         return Outcome(Shortlisted(action="remove", vehicles=tuple(one.listed for one in drawn)), context.state)
-    saved = ShortlistEntry.objects.filter(visitor=context.visitor).count() if context.visitor else 0
-    if saved + len(drawn) > MOST_SHORTLISTED:
-        raise ToolError("refused", _("A shortlist holds %d vehicles. Take one off first.") % MOST_SHORTLISTED)
+    if not has_room(context.visitor, len(drawn)):
+        raise ToolError("refused", str(SHORTLIST_FULL))
     return Outcome(Shortlisted(action="add", vehicles=tuple(map(_as_now, drawn))), context.state)
 
 

@@ -1,0 +1,140 @@
+"""Everything that the chat page draws, in a fixed number of queries."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from assistant.chat.actions import Action, action, changing
+from assistant.chat.cards import card
+from assistant.chat.chips import chips
+from assistant.chat.enquiry import enquiry_context
+from assistant.chat.examples import examples
+from assistant.chat.pages import shortlist_of
+from assistant.chat.sharing import share_url
+from assistant.models import Business, Conversation, Run, Step
+from assistant.replies.reply import Reply
+from assistant.tools.drawing import Drawn, listed
+from assistant.tools.inputs import PAGE_SIZE, MoreResults, ResetSearch, UndoSearch
+from assistant.tools.state import ChatState, Listing
+from assistant.turns.showing import show
+from search import wording
+from search.changes import Change
+from search.constraints import Constraints
+from search.fields import SORTS
+from search.installation import stock_names
+from search.names import StockNames
+from search.results import find
+
+
+@dataclass(frozen=True)
+class Exchange:
+    sequence: int
+    text: str
+    clicked: bool
+    feedback: int
+    reply: Reply
+
+    @property
+    def link(self) -> tuple[str, str] | None:
+        if self.reply.opens == "compare":
+            return reverse("compare", query={"v": self.reply.about}), _("See them side by side")
+        return (reverse("shortlist"), _("Open your shortlist")) if self.reply.opens == "shortlist" else None
+
+
+def screen(request: HttpRequest, conversation: Conversation, after: int = 0) -> dict[str, Any]:
+    """`after` is the last answered message that the page already has."""
+    names, saved = stock_names(), shortlist_of(request)
+    state = ChatState.model_validate(conversation.state)
+    context = {
+        "conversation": conversation,
+        "state": state,
+        "saved": saved,
+        "is_reviewer": request.user.has_perm("assistant.review_conversations"),
+        **_transcript(conversation, after, names),
+        **_controls(state),
+    }
+    context["chips"] = chips(state.constraints, context.pop("before", state.constraints), names)
+    if state.listing:
+        context |= _list(state.listing, names, saved)
+    else:
+        context |= unnumbered(Constraints(), names, saved)
+    if state.enquiry:
+        context |= {"business": Business.current(), **enquiry_context(request, conversation, state)}
+    return context
+
+
+def _transcript(conversation: Conversation, after: int, names: StockNames) -> dict[str, Any]:
+    if not conversation.pk:
+        return {"exchanges": [], "waiting": []}
+    # The latest answered run is always read, since its options are drawn again.
+    since = min(after, conversation.answered - 1)
+    runs = Run.objects.filter(conversation=conversation, sequence__gt=since).order_by("sequence")
+    exchanges = [
+        Exchange(sequence, text, bool(calls), feedback, Reply.model_validate(reply))
+        for sequence, text, calls, feedback, reply in runs.values_list("sequence", "text", "calls", "feedback", "reply")
+    ]
+    answered = [exchange for exchange in exchanges if exchange.sequence <= conversation.answered]
+    waiting = exchanges[len(answered) :]
+    found: dict[str, Any] = {"exchanges": [one for one in answered if one.sequence > after], "waiting": waiting}
+    if answered:
+        before = runs.filter(sequence=conversation.answered).values_list("before__constraints", flat=True).get()
+        found["before"] = Constraints.model_validate(before or {})
+        found["options"] = [
+            (
+                Action(label=option.label, calls=option.calls),
+                option.count and wording.number(option.count, names.market),
+            )
+            for option in answered[-1].reply.options
+        ]
+    return found | ({"progress": progress(conversation)} if waiting else {})
+
+
+def progress(conversation: Conversation) -> str:
+    steps = Step.objects.filter(run__conversation=conversation, run__sequence=conversation.answered + 1)
+    searched = steps.values_list("kind", flat=True).last() in (Step.Kind.MODEL, Step.Kind.TOOL)
+    return _("Searching the stock…") if searched else _("Reading your message…")
+
+
+def _controls(state: ChatState) -> dict[str, Any]:
+    constraints = state.constraints
+    sorts = [
+        (changing(str(sort.label), Change(op="set", field="sort", values=[name])), name == constraints.sort)
+        for name, sort in SORTS.items()
+        if name != "distance" or constraints.cities
+    ]
+    searching = bool(constraints.wishes())
+    return {
+        "sorts": sorts,
+        "sort_label": SORTS[constraints.sort].label,
+        "undo": action(_("Undo"), UndoSearch()) if state.undo_run else None,
+        "reset": action(_("Start over"), ResetSearch()) if searching else None,
+        "share_url": share_url(constraints) if searching else "",
+    }
+
+
+def _list(listing: Listing, names: StockNames, saved: dict[int, int]) -> dict[str, Any]:
+    drawn = show(listing, names)
+    total = listing.total - sum(bool(one.gone) for one in drawn)
+    left = listing.total - len(listing.earlier) - len(listing.items)
+    return {
+        "listing": listing,
+        "cards": [card(one, listing.constraints, names, saved) for one in drawn],
+        "total": total,
+        "total_text": wording.number(total, names.market),
+        "more": action(_("Show more"), MoreResults()) if left > 0 else None,
+    }
+
+
+def unnumbered(constraints: Constraints, names: StockNames, saved: dict[int, int], **limits: Any) -> dict[str, Any]:
+    """Matches outside any conversation's list, found and rechecked just now."""
+    found = find(constraints, names, **{"size": PAGE_SIZE, **limits})
+    drawn = [Drawn(None, listed(live, constraints, names), live, "") for live in found.matches]
+    return {
+        "cards": [card(one, constraints, names, saved) for one in drawn],
+        "total": found.total,
+        "total_text": wording.number(found.total, names.market),
+        "examples": examples(found.matches, names),
+    }

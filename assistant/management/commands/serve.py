@@ -1,0 +1,79 @@
+import gc
+import signal
+import sys
+import threading
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError
+from django.core.servers.basehttp import get_internal_wsgi_application
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from waitress import create_server
+
+from assistant.llm.status import model_status
+from assistant.reader import warm
+from search.installation import stock_names
+from search.names import StockNames
+
+THREADS = 8
+MOST_CONNECTIONS = 1000
+LARGEST_REQUEST = 512 * 1024 * 1024
+
+
+class Command(BaseCommand):
+    help = "Migrate the database and serve the chat and the admin."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *_args: Any, port: int, host: str = "127.0.0.1", **_options: Any) -> None:
+        _migrate()
+        self.prepare()
+        names = stock_names()
+        connection.close()
+        try:
+            server = create_server(
+                get_internal_wsgi_application(),
+                host=host,
+                port=port,
+                threads=THREADS,
+                connection_limit=MOST_CONNECTIONS,
+                asyncore_use_poll=True,
+                max_request_body_size=LARGEST_REQUEST,
+                **_proxy_options(),
+            )
+        except (OSError, ValueError) as error:
+            raise CommandError(f"Can't listen on {host}:{port} ({error}). Choose another with --port.") from error
+        # The first page needs no vocabulary, so it doesn't wait for it.
+        threading.Thread(target=_warm_up, args=[names], daemon=True).start()
+        address = settings.FORECOURT_URL or f"http://{host}:{port}"
+        self.stdout.write(f"{model_status()}\nChat at {address}/ and the admin at {address}/admin/")
+        self.stdout.flush()
+        # On SystemExit the server stops listening and lets the requests in hand finish.
+        signal.signal(signal.SIGTERM, lambda *_signal: sys.exit())
+        server.run()
+
+    def prepare(self) -> None:
+        """Runs on the migrated database, before anything is served."""
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0)
+
+
+def _warm_up(names: StockNames) -> None:
+    warm(names)
+    # The vocabulary lives as long as the process, so the collector need not walk it in the middle of a turn.
+    gc.freeze()
+
+
+def _proxy_options() -> dict[str, Any]:
+    if not settings.FORECOURT_PROXY:
+        return {}
+    return {"trusted_proxy": settings.FORECOURT_PROXY, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}

@@ -1,0 +1,187 @@
+// What the chat adds to its plain forms: a message that appears at once, focus, scroll, and a retry that keeps the text.
+(() => {
+  const byId = (id) => document.getElementById(id);
+  const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
+  // One message is in flight at a time, so that they reach the server in the order they were sent.
+  const outbox = [];
+  let failed = null;
+
+  function scrollToLatest() {
+    const chat = byId("chat");
+    const latest = [...(chat?.querySelectorAll(".said") ?? [])].at(-1);
+    if (!latest) return;
+    // The start of a long reply matters more than its end, unless a form is waiting there.
+    const start = latest.getBoundingClientRect().top - chat.getBoundingClientRect().top + chat.scrollTop - 8;
+    chat.scrollTop = chat.querySelector("#tail form") ? chat.scrollHeight : start;
+  }
+
+  function showProblem(text) {
+    const box = byId("problem");
+    if (!box) return;
+    box.hidden = !text;
+    box.querySelector("p").textContent = text;
+    byId("retry").hidden = !failed;
+  }
+
+  function enqueue(message) {
+    const same = (other) => other.text === message.text && other.do === message.do;
+    if (outbox.some(same)) return;
+    message.bubble = Object.assign(document.createElement("p"), {
+      className: message.do ? "said clicked" : "said",
+      textContent: message.do ? JSON.parse(message.do).label : message.text,
+    });
+    byId("chat").append(message.bubble);
+    // A retry keeps its nonce, so that a message which did arrive is not taken in twice.
+    message.nonce ??= failed && same(failed) ? failed.nonce : undefined;
+    message.on_screen ??= byId("on-screen").value;
+    failed = null;
+    showProblem("");
+    scrollToLatest();
+    if (outbox.push(message) === 1) sendNext();
+  }
+
+  function sendNext() {
+    const [message] = outbox;
+    if (!message) return;
+    message.nonce ??= byId("nonce").value;
+    const { bubble, ...values } = message;
+    htmx.ajax("POST", byId("say").action, { source: "#say", swap: "none", values }).catch(() => {});
+  }
+
+  function giveBack(xhr) {
+    const unsent = outbox.splice(0);
+    const box = byId("message");
+    failed = unsent[0];
+    for (const message of unsent) message.bubble.remove();
+    box.value = [...unsent.map((message) => message.text), box.value].filter(Boolean).join("\n");
+    showProblem(explanation(xhr));
+  }
+
+  function explanation(xhr) {
+    const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") && xhr.status < 500;
+    return isOurs ? xhr.responseText : byId("problem")?.dataset.offline;
+  }
+
+  document.addEventListener("submit", (event) => {
+    if (event.target.id !== "say" || !byId("chat")) return;
+    event.preventDefault();
+    const button = event.submitter;
+    const box = byId("message");
+    if (button?.name === "do") {
+      byId("sheet").close();
+      if (button.dataset.shows === "chat") byId("view-chat").checked = true;
+      enqueue({ do: button.value });
+    } else if (box.value.trim()) {
+      enqueue({ text: box.value });
+      box.value = "";
+      byId("view-chat").checked = true;
+      box.focus();
+    }
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (event.target.id === "message" && event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+      event.preventDefault();
+      byId("say").requestSubmit();
+    }
+    const menu = event.key === "Escape" && document.querySelector(".menu[open]");
+    if (menu) {
+      menu.open = false;
+      menu.querySelector("summary").focus();
+    }
+  });
+
+  document.addEventListener("click", (event) => {
+    const { target } = event;
+    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+    if (target.id === "sheet") target.close();
+    if (target.id === "retry") failed.do ? enqueue({ do: failed.do }) : byId("say").requestSubmit();
+    const share = target.closest(".share");
+    if (share && navigator.clipboard) {
+      event.preventDefault();
+      navigator.clipboard.writeText(share.href).then(
+        () => (share.querySelector("span").textContent = share.dataset.copied),
+        () => open(share.href),
+      );
+    }
+  });
+
+  document.addEventListener("change", ({ target }) => {
+    if (target.name !== "v") return;
+    const boxes = [...document.querySelectorAll("input[name=v]")];
+    const ticked = boxes.filter((box) => box.checked).length;
+    for (const box of boxes) box.disabled = ticked >= 4 && !box.checked;
+    byId("compare").querySelector("button").disabled = ticked < 2;
+  });
+
+  // A photo that fails to load gives way to the drawing beneath it.
+  const dropIfBroken = (image) => image.matches?.(".photo") && image.complete && !image.naturalWidth && image.remove();
+  document.addEventListener("error", (event) => dropIfBroken(event.target), true);
+
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const isPage = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/html");
+    if (detail.boosted && isPage) detail.shouldSwap = true;
+    const progress = detail.xhr.getResponseHeader("Forecourt-Progress");
+    if (progress === null) return;
+    const main = byId("main");
+    if (!byId("chat") || Number(progress) < Number(main.dataset.progress)) {
+      detail.shouldSwap = false;
+      return;
+    }
+    main.dataset.progress = progress;
+    const list = byId("on-screen").value;
+    const focused = document.activeElement;
+    if (detail.requestConfig.elt.closest("#sheet")) byId("sheet").close();
+    setTimeout(() => afterTurn(list, focused));
+  });
+
+  function afterTurn(earlierList, focused) {
+    const seen = new Set();
+    for (const exchange of document.querySelectorAll(".exchange")) {
+      if (seen.has(exchange.dataset.sequence)) exchange.remove();
+      seen.add(exchange.dataset.sequence);
+    }
+    if (!byId("chat")) return;
+    if (byId("on-screen").value !== earlierList) byId("results").scrollTop = 0;
+    scrollToLatest();
+    if (focused !== document.body && document.activeElement === document.body) {
+      const inResults = byId("view-results").checked;
+      byId(inResults ? "results-heading" : hasKeyboard() ? "message" : "chat").focus({ preventScroll: true });
+    }
+  }
+
+  document.addEventListener("htmx:afterSwap", ({ detail }) => {
+    if (detail.target.id === "sheet" && !detail.target.open) detail.target.showModal();
+    if (detail.target === document.body) start();
+  });
+
+  document.addEventListener("htmx:afterRequest", ({ detail }) => {
+    const isMessage = detail.requestConfig.elt.id === "say" && outbox.length;
+    if (isMessage && detail.successful) {
+      outbox.shift().bubble.remove();
+      setTimeout(sendNext);
+    } else if (isMessage) {
+      giveBack(detail.xhr);
+    } else if (!detail.successful && !detail.requestConfig.elt.matches(".working")) {
+      const isPage = detail.requestConfig.boosted && detail.xhr.getResponseHeader("Content-Type")?.includes("html");
+      if (!isPage) showProblem(explanation(detail.xhr));
+    }
+  });
+
+  // Safari lays the keyboard over the page instead of making the page shorter.
+  visualViewport?.addEventListener("resize", () => {
+    if (visualViewport.scale > 1.01) return;
+    document.documentElement.style.setProperty("--visible-height", `${visualViewport.height}px`);
+    if (byId("chat")) scrollTo(0, 0);
+  });
+
+  function start() {
+    outbox.length = 0;
+    failed = null;
+    document.querySelectorAll(".photo").forEach((photo) => photo.currentSrc && dropIfBroken(photo));
+    scrollToLatest();
+    if (hasKeyboard() && self === top) byId("message")?.focus();
+  }
+  document.addEventListener("htmx:historyRestore", start);
+  start();
+})();
