@@ -6,7 +6,7 @@ from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
 # Importing these registers their background jobs.
-JOB_MODULES = ("search.scoring",)
+JOB_MODULES = ("search.scoring", "search.stock.feeds")
 
 
 class SearchConfig(AppConfig):

@@ -62,7 +62,7 @@ class Outcome(models.TextChoices):
     WITHDRAW = "withdraw", _("Withdrawn")
     REFUSE = "refuse", _("Refused")
     KEEP = "keep", _("Staff edits kept")
-    WARN = "warn", _("Cells left out")
+    WARN = "warn", _("Warnings")
 
 
 class StockImport(Leased):

@@ -70,6 +70,11 @@ def unlock(vehicles: QuerySet[Vehicle], names: Iterable[str] = FACTS) -> None:
     _change(vehicles, lambda old: {"locked": [name for name in old["locked"] if name not in freed]}, "")
 
 
+def kept_vehicles() -> QuerySet[Vehicle]:
+    """All but the sample stock that has been removed."""
+    return Vehicle.objects.exclude(is_sample=True, status=Status.WITHDRAWN)
+
+
 def sample_stock() -> QuerySet[Vehicle]:
     return Vehicle.objects.filter(is_sample=True).exclude(status=Status.WITHDRAWN)
 

@@ -6,10 +6,15 @@ from django.db.models import QuerySet
 
 from search.models import Vehicle
 
-COLUMNS = (
+# A file with all of these is in our own layout, so its makes and models need no taking apart.
+OWN_COLUMNS = (
     *("stock_id", "make", "model", "year", "price", "mileage", "condition", "body", "fuel", "transmission"),
     *("drivetrain", "colour", "seats", "payload", "towing", "range", "owners", "features", "city", "region"),
-    *("latitude", "longitude", "trim", "doors", "gross_weight", "economy", "power", "tags", "vin", "status"),
+    *("latitude", "longitude"),
+)
+COLUMNS = (
+    *OWN_COLUMNS,
+    *("trim", "doors", "gross_weight", "economy", "power", "tags", "vin", "status"),
     *("description", "photos", "derived"),
 )
 

@@ -1,0 +1,32 @@
+"""An import's rows and plan, kept in the database so that any worker can carry on where another stopped."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+
+from search.models import Batch, StockImport
+
+ROWS = "rows"
+# Applying this many holds SQLite's write lock for about a twentieth of a second.
+SIZE = 400
+
+
+def store(stock_import: StockImport, kind: str, items: list[Any]) -> None:
+    Batch.objects.create(stock_import=stock_import, kind=kind, packed=zlib.compress(json.dumps(items).encode(), 1))
+
+
+def ids_of(batches: QuerySet[Batch]) -> list[int]:
+    return list(batches.order_by("id").values_list("id", flat=True))
+
+
+def load(pk: int) -> list[Any]:
+    packed = Batch.objects.filter(pk=pk).values_list("packed", flat=True).first()
+    return json.loads(zlib.decompress(packed)) if packed else []
+
+
+def items(stock_import: StockImport, kind: str) -> Iterator[Any]:
+    for pk in ids_of(stock_import.batches.filter(kind=kind)):
+        yield from load(pk)
