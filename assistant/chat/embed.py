@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
+from assistant.chat.artwork import LIGHT_SURFACE, readable
 from assistant.chat.security import allow_framing
 from assistant.chat.visitor import HEADER, new_token
 from assistant.models import Business
@@ -36,7 +37,7 @@ def widget(request: HttpRequest) -> HttpResponse:
         "origins": _origins(),
         "frame": reverse("embed"),
         "styles": static("enquiries/widget.css"),
-        "colour": business.colour,
+        "colour": readable(business.colour, LIGHT_SURFACE),
         "label": _("Find a vehicle"),
         "title": _("Chat with %s") % business.name,
         "close": _("Close the chat"),

@@ -7,18 +7,18 @@ from uuid import UUID
 
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from assistant.chat.pages import fragment, page, wants_fragment
 from assistant.chat.visitor import address_of, own_conversation
 from assistant.enquiries.configuration import own_origin
 from assistant.enquiries.confirm import NotConfirmed, TooMany, VehicleChanged, confirm_enquiry, dismiss_draft
 from assistant.enquiries.forms import EnquiryForm
 from assistant.enquiries.particulars import Offered, Particulars, change_since, gather, particulars_of
-from assistant.models import Business, Conversation
+from assistant.models import Conversation
 from assistant.models.enquiries import DismissedDraft, Enquiry
 from assistant.tools.state import ChatState, EnquiryDraft
 
@@ -59,13 +59,12 @@ def _sent(enquiry: Enquiry, *, earlier: bool = False) -> dict[str, Any]:
 def _opened(conversation: Conversation, draft: EnquiryDraft, state: ChatState) -> OpenForm:
     then = Offered(**draft.vehicle.model_dump(include={"id", "stock_id", "title", "price"})) if draft.vehicle else None
     shown = gather(then, state.constraints, conversation.visitor)
-    known = conversation.enquiries.values("name", "phone", "email").last() or {}
-    form = EnquiryForm(initial={"kind": draft.kind, **known})
+    known = conversation.enquiries.values("name", "phone", "email").last()
+    form = EnquiryForm(initial={"kind": draft.kind, **(known or {})})
     warning = change_since(then, shown.vehicle) if then and shown.vehicle else ""
     return OpenForm(conversation, draft.key, shown, form, warning)
 
 
-@never_cache
 @require_http_methods(["GET", "POST"])
 def answer_form(request: HttpRequest, public_id: UUID, key: str) -> HttpResponse:
     conversation = own_conversation(request, public_id)
@@ -76,7 +75,8 @@ def answer_form(request: HttpRequest, public_id: UUID, key: str) -> HttpResponse
     try:
         shown = Particulars.model_validate(_signer(conversation, key).unsign_object(request.POST.get("shown", "")))
     except signing.BadSignature:
-        return HttpResponse(_("This form is damaged, and nothing was sent. Please reload the page."), status=400)
+        problem = _("This form is out of date, and nothing was sent. Please reload the page.")
+        return HttpResponse(problem, "text/plain; charset=utf-8", HTTPStatus.BAD_REQUEST)
     if "dismiss" in request.POST:
         dismiss_draft(conversation, key)
         return _settled(request, conversation, key, {})
@@ -94,8 +94,7 @@ def _confirm(request: HttpRequest, conversation: Conversation, key: str, shown: 
             warning = f"{refusal} {_('Nothing has been sent yet.')}"
             if isinstance(refusal, VehicleChanged):
                 shown = gather(shown.vehicle, shown.constraints, conversation.visitor)
-            # htmx would not show the reason under an error status.
-            if isinstance(refusal, TooMany) and not _is_htmx(request):
+            if isinstance(refusal, TooMany):
                 status = HTTPStatus.TOO_MANY_REQUESTS
         else:
             return _settled(request, conversation, key, _sent(enquiry))
@@ -105,19 +104,17 @@ def _confirm(request: HttpRequest, conversation: Conversation, key: str, shown: 
 def _settled(request: HttpRequest, conversation: Conversation, key: str, panel: dict[str, Any]) -> HttpResponse:
     draft = ChatState.model_validate(conversation.state).enquiry
     # The conversation's page shows only its latest draft, so a form left open in another tab gets its own receipt.
-    if _is_htmx(request) or (panel and (draft is None or draft.key != key)):
+    if wants_fragment(request) or (panel and (draft is None or draft.key != key)):
         return _draw(request, conversation, panel)
     return redirect("conversation", public_id=conversation.public_id)
 
 
 def _draw(request: HttpRequest, conversation: Conversation, panel: dict[str, Any], status: int = 200) -> HttpResponse:
-    template = "enquiries/panel.html" if _is_htmx(request) else "enquiries/page.html"
-    context = {"conversation": conversation, "business": Business.current(), "enquiry_answered": True, **panel}
-    return render(request, template, context, status=status)
-
-
-def _is_htmx(request: HttpRequest) -> bool:
-    return bool(getattr(request, "htmx", False))
+    context = {"conversation": conversation, "enquiry_answered": True, **panel}
+    if wants_fragment(request):
+        # Always a 200, since htmx would not show the panel under an error status.
+        return fragment(request, "enquiries/panel.html", context)
+    return page(request, "enquiries/page.html", context, status)
 
 
 urlpatterns: list[URLPattern] = [path("enquiry/<uuid:public_id>/<slug:key>/", answer_form, name="enquiry")]

@@ -48,7 +48,9 @@ class CsrfMiddleware(CsrfViewMiddleware):
         if is_framed(request) and not _is_admin(request):
             if (visitor := visitor_of(request)) is None:
                 # The frame's script answers this by starting afresh.
-                return HttpResponse(_("This chat has expired. Please reload the page."), status=401)
+                return HttpResponse(
+                    _("This chat has expired. Please reload the page."), "text/plain; charset=utf-8", 401
+                )
             secret = salted_hmac("forecourt.csrf", visitor.hex, algorithm="sha256").hexdigest()[:CSRF_SECRET_LENGTH]
             request.COOKIES[settings.CSRF_COOKIE_NAME] = secret
         return super().process_request(request)

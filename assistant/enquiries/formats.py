@@ -66,7 +66,8 @@ def as_adf(enquiry: Enquiry, *, resend: bool = False) -> str:
     _add(provider, "url", enquiry.site)
     ElementTree.indent(root)
     # Character references keep it ASCII, so it survives a CRM that ignores the e-mail's charset.
-    return ADF_PROLOGUE + ElementTree.tostring(root, "us-ascii", short_empty_elements=False).decode() + "\n"
+    document: bytes = ElementTree.tostring(root, "us-ascii", short_empty_elements=False)
+    return f"{ADF_PROLOGUE}{document.decode()}\n"
 
 
 def _add(parent: Element, tag: str, value: object, **attributes: str) -> None:

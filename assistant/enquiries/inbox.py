@@ -42,7 +42,7 @@ class FollowUpForm(forms.ModelForm[Enquiry]):
         owners = User.objects.filter(Q(pk__in=salespeople()) | Q(pk=self.instance.owner_id)).order_by("username")
         self.fields["owner"] = forms.ModelChoiceField(owners, label=_("Owner"), required=False, empty_label=_("Nobody"))
         # "Changed" then means changed from what this page showed, and a colleague's edit meanwhile is kept.
-        for name in self.Meta.fields:
+        for name in self.fields.keys() - {"note"}:
             self.fields[name].show_hidden_initial = True
 
 

@@ -1,21 +1,34 @@
-// Runs the chat inside a frame on another site, where it gets no cookies. The visitor's token goes in a header, and is
-// kept in the frame's own storage, which the page around it can't read.
+// Runs the chat inside a frame on another site, where its cookies are withheld. The visitor's token goes in a header.
 (function () {
   "use strict";
   const { header, token: spare } = document.currentScript.dataset;
-  const KEY = "forecourt.visitor";
+  const KEY = "forecourt_frame";
+  const A_YEAR = 365 * 24 * 60 * 60;
 
-  // Where all storage is blocked, the conversation lasts as long as the page does.
-  function stored(use) {
-    try {
-      return use(localStorage);
-    } catch {
-      return null;
-    }
+  // Browsers that block third-party cookies leave a frame its local storage, or a partitioned cookie, or both. Each is
+  // kept apart for the site around the frame, which can't read it. With neither, the chat lasts as long as the page.
+  const stores = [
+    { read: () => localStorage.getItem(KEY), write: (value) => localStorage.setItem(KEY, value) },
+    {
+      read: () => document.cookie.match(`(?:^|; )${KEY}=([^;]*)`)?.[1],
+      write: (value) => {
+        document.cookie = `${KEY}=${value}; Max-Age=${A_YEAR}; Path=${location.pathname}; Secure; SameSite=None; Partitioned`;
+      },
+    },
+  ];
+
+  function inEachStore(use) {
+    return stores.map((store) => {
+      try {
+        return use(store);
+      } catch {
+        return null;
+      }
+    });
   }
 
-  const token = stored((storage) => storage.getItem(KEY)) || spare;
-  stored((storage) => storage.setItem(KEY, token));
+  const token = inEachStore((store) => store.read()).find(Boolean) ?? spare;
+  inEachStore((store) => store.write(token));
 
   document.addEventListener("htmx:configRequest", (event) => {
     event.detail.headers[header] = token;
@@ -23,7 +36,7 @@
 
   document.addEventListener("htmx:responseError", (event) => {
     if (event.detail.xhr.status === 401 && token !== spare) {
-      stored((storage) => storage.removeItem(KEY));
+      inEachStore((store) => store.write(""));
       location.reload();
     }
   });
@@ -35,16 +48,17 @@
   });
 
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && !event.defaultPrevented && !document.querySelector("dialog[open], :popover-open")) {
-      parent.postMessage("forecourt.close", "*");
-    }
-  });
+    const closesSomethingElse = document.querySelector("dialog[open], .menu[open]");
+    if (event.key === "Escape" && !closesSomethingElse) parent.postMessage("forecourt.close", "*");
+  }, true);
 
   document.addEventListener("DOMContentLoaded", () => {
     // The frame must stay at the one address that may be framed, and out of the dealer's back button.
     htmx.config.historyEnabled = false;
-    document.documentElement.classList.add("framed");
     htmx.process(document.body);
-    document.getElementById("enter").click();
+    const enter = document.getElementById("enter");
+    // If the chat does not come, the link is there to try again.
+    enter.addEventListener("htmx:afterRequest", () => (enter.hidden = false));
+    enter.click();
   });
 })();
