@@ -11,10 +11,11 @@ from assistant.masking import mask_contacts
 HIDDEN = "[hidden]"
 # An API key, a bearer token, and the password in an address.
 CREDENTIAL = re.compile(r"\bsk-[\w*-]{16,}|(?<=\bBearer )[\w.~+/=-]{16,}|(?<=://)[^\s/:@]{0,100}:[^\s/@]{1,200}(?=@)")
+WORD = re.compile(r"[^\W\d_]{3,}|\d{2,}")
 # Local model servers take a stand-in such as "none", which is a word and no secret.
 SHORTEST_SECRET = 8
 # Ours, and full of digits that could pass for a phone number.
-IDENTIFIERS = frozenset({"correlation_id", "prompt_hash", "tools_hash", "stock_id", "model", "resolved_model"})
+IDENTIFIERS = frozenset({"prompt_hash", "tools_hash", "stock_id", "model", "resolved_model"})
 
 
 def without_keys(text: str) -> str:
@@ -28,26 +29,23 @@ def redact(text: str) -> str:
     return mask_contacts(without_keys(text))
 
 
-def private_pieces(message: str, quotes: Iterable[str]) -> list[str]:
-    """The quotes that cut into a contact detail. Half an address no longer looks like one, so no pattern finds it."""
-    shown = redact(message)
-    return [quote for quote in quotes if quote in message and redact(quote) not in shown]
+def private_words(messages: Iterable[str]) -> frozenset[str]:
+    """The words that stand only within contact details. Half an address, quoted back, fits no pattern."""
+    typed, shown = set(), set()
+    for message in messages:
+        typed.update(WORD.findall(message))
+        shown.update(WORD.findall(redact(message)))
+    return frozenset(typed - shown)
 
 
-def redact_all(value: Any, pieces: Iterable[str] = ()) -> Any:
-    """A JSON value with each of its texts redacted, and these pieces hidden as well."""
-    choices = "|".join(map(re.escape, sorted(pieces, key=len, reverse=True)))
-    piece = re.compile(rf"(?<!\w)(?:{choices})(?!\w)") if choices else None
-
-    def walk(one: Any, key: str = "") -> Any:
-        if isinstance(one, dict):
-            return {redact(name): walk(held, name) for name, held in one.items()}
-        if isinstance(one, list | tuple):
-            return [walk(held, key) for held in one]
-        if not isinstance(one, str):
-            return one
-        if key in IDENTIFIERS:
-            return without_keys(one)
-        return piece.sub(HIDDEN, redact(one)) if piece else redact(one)
-
-    return walk(value)
+def redact_all(value: Any, private: frozenset[str] = frozenset(), key: str = "") -> Any:
+    """A JSON value with each of its texts redacted, and the private words hidden as well."""
+    if isinstance(value, dict):
+        return {redact(name): redact_all(one, private, name) for name, one in value.items()}
+    if isinstance(value, list | tuple):
+        return [redact_all(one, private, key) for one in value]
+    if not isinstance(value, str):
+        return value
+    if key in IDENTIFIERS:
+        return without_keys(value)
+    return WORD.sub(lambda word: HIDDEN if word[0] in private else word[0], redact(value)) if private else redact(value)

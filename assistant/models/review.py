@@ -1,6 +1,7 @@
 """What reviewers work from. Runs are wide and never edited, so lists and reports read these narrow notes instead."""
 
 import json
+import re
 from enum import IntFlag, auto
 from functools import reduce
 from operator import or_
@@ -16,13 +17,15 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.models.conversation import Channel, Conversation
 from assistant.models.run import Run, Step
-from assistant.redaction import private_pieces, redact
+from assistant.redaction import private_words, redact, redact_all
 
 DEFAULT_RETENTION_DAYS = 90
 SLOW_MILLISECONDS = 5000
 SHOPPER_CHANNELS = (Channel.WEB, Channel.SAMPLE)
 # The tools by which a shopper shows interest in one vehicle.
 CLOSER_LOOK = frozenset({"describe_vehicles", "shortlist", "draft_enquiry"})
+# A model is given the masked message, and quotes from that.
+MASK = re.compile(r"\[(email|phone)\]")
 
 
 class Flag(IntFlag):
@@ -182,8 +185,12 @@ def _note_on(run: Run, steps: list[Any]) -> TurnNote:
 def unplaced_phrases(run: Run) -> list[str]:
     """The words of a typed message that the reply said it could not apply, less any contact details."""
     quotes = [] if run.calls else run.reply.get("not_applied", [])
-    private = private_pieces(run.text, quotes)
-    phrases = (" ".join(quote.lower().split()) for quote in quotes if quote not in private and redact(quote) == quote)
+    private = private_words([run.text])
+    phrases = (
+        " ".join(quote.lower().split())
+        for quote in quotes
+        if redact_all(quote, private) == quote and not MASK.search(quote)
+    )
     return list(dict.fromkeys(filter(None, phrases)))
 
 
@@ -200,9 +207,9 @@ def note_dropped_vehicle(run_id: int) -> None:
         _set_flag(run_id, Flag.RECHECK, raised=True)
 
 
-def record_verdict(conversation: Conversation, verdict: str, note: str, reviewer: Any) -> None:
+def record_verdict(conversation: Conversation, verdict: str, note: str, reviewer: Any) -> Review:
     values = {"verdict": verdict, "note": note, "reviewer": reviewer, "reviewed_at": timezone.now(), "waiting": False}
-    Review.objects.update_or_create(conversation=conversation, defaults=values)
+    return Review.objects.update_or_create(conversation=conversation, defaults=values)[0]
 
 
 def with_flags(rows: QuerySet[Any], column: str, flags: Flag, *, raised: bool = True) -> QuerySet[Any]:

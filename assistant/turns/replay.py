@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from assistant.models import Channel, Conversation
 from assistant.replies.reply import Reply
+from assistant.tools.inputs import ToolCall
 from assistant.tools.state import ChatState
 from assistant.turns.accept import Refused
 from assistant.turns.running import converse
@@ -18,6 +19,8 @@ from search.installation import stock_names
 
 class _Said(BaseModel):
     say: str
+    # A click, as an exported case holds it. `say` is then its label.
+    calls: list[ToolCall] = []
 
 
 class _Script(BaseModel):
@@ -25,13 +28,14 @@ class _Script(BaseModel):
     turns: list[_Said]
 
 
-def read_scripts(text: str) -> list[dict[str, Any]]:
-    """The conversations of a JSON Lines file. Raises ValueError, naming the line, before any is run."""
+def read_scripts(text: str, *shapes: type[BaseModel]) -> list[dict[str, Any]]:
+    """The conversations of a JSON Lines file. Raises ValueError, naming the line, if one lacks a shape's fields."""
     scripts = []
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
-                _Script.model_validate_json(line)
+                for shape in (_Script, *shapes):
+                    shape.model_validate_json(line)
             except ValidationError as error:
                 problem = error.errors()[0]
                 raise ValueError(f"line {number}: {'.'.join(map(str, problem['loc']))} {problem['msg']}") from error
@@ -45,7 +49,7 @@ def replay(script: dict[str, Any], channel: Channel = Channel.REPLAY) -> Iterato
     for number, turn in enumerate(script["turns"], 1):
         started, model_calls = time.perf_counter(), 0
         try:
-            run = converse(conversation, turn["say"])
+            run = converse(conversation, turn["say"], _Said.model_validate(turn).calls)
             state, reply, model_calls = (
                 ChatState.model_validate(run.after),
                 Reply.model_validate(run.reply),
