@@ -30,6 +30,8 @@ class Run(models.Model):
     on_screen = models.BigIntegerField(null=True)
 
     status = models.CharField(max_length=10, choices=Status.choices, default=Status.QUEUED)
+    # The shopper pressed Stop. A run that waits behind another ends when its turn comes.
+    stop_requested = models.BooleanField(default=False)
     # reader, model, click or mcp, and why.
     read_by = models.CharField(max_length=10, blank=True)
     routing_reason = models.TextField(blank=True)

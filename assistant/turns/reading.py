@@ -8,6 +8,7 @@ from django.utils import timezone
 from assistant.models import Answer, Step
 from assistant.reader import read
 from assistant.reader.contract import Context, Reading
+from assistant.tools.contract import Caller
 from assistant.tools.drawing import draw, facts
 from assistant.tools.inputs import ToolCall
 from assistant.turns.turn import Turn
@@ -25,8 +26,8 @@ def reader_context(turn: Turn) -> Context:
     )
 
 
-def reading_of(turn: Turn) -> Reading:
-    """The reader's reading. It is stored before anything acts on it, so that a resumed run acts on the same one."""
+def reading_of(turn: Turn, routing: str) -> Reading:
+    """The reader's reading. It is stored with the choice of who acts, so that a resumed run keeps to both."""
     if stored := turn.steps.get(READING):
         return Reading(calls=tuple(map(ToolCall.model_validate, stored.data["calls"])), doubt=stored.data["doubt"])
     context = reader_context(turn)
@@ -35,5 +36,14 @@ def reading_of(turn: Turn) -> Reading:
     elapsed = (time.perf_counter() - started) * 1000
     data = asdict(reading) | {"calls": [call.as_json() for call in reading.calls]}
     step = Step(key=READING, kind=Step.Kind.READING, name="reader", milliseconds=elapsed, data=data)
-    turn.record(step, read_by="reader", routing_reason=reading.doubt or "The reader placed the whole message.")
+    read_by, reason = _route(reading, routing)
+    turn.record(step, read_by=read_by, routing_reason=reason)
     return reading
+
+
+def _route(reading: Reading, routing: str) -> tuple[Caller, str]:
+    if routing == "model":
+        return "model", f"Every message goes to the model. {reading.doubt}".strip()
+    if not reading.doubt:
+        return "reader", "The reader placed the whole message."
+    return ("model" if routing == "auto" else "reader"), reading.doubt

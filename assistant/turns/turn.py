@@ -1,21 +1,23 @@
 """One run in progress. Each step commits with its effect on the draft, so a resumed run repeats nothing."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils import timezone
 
+from assistant.llm.tools import ALL_TOOLS
 from assistant.models import Channel, Conversation, Run, Step
 from assistant.models.review import note_finished_run
 from assistant.models.shortlist import change_shortlist
+from assistant.replies.compose import compose
 from assistant.replies.reply import Reply
 from assistant.tools.contract import Caller, ToolContext
 from assistant.tools.gate import GateResult, run_tool
 from assistant.tools.inputs import ToolCall
 from assistant.tools.outputs import Shortlisted
-from assistant.tools.registry import TOOLS
 from assistant.tools.state import ChatState, Listing
 from assistant.turns.accept import storable
 from search.constraints import Frozen
@@ -75,23 +77,28 @@ class Turn:
         if key in self.steps:
             result = _stored_result(self.steps[key], self.draft)
         else:
-            result = run_tool(call, self._context(caller, vet))
+            result = run_tool(call, self._context(caller, vet), ALL_TOOLS)
             changed = result.state if result.category == "ok" else None
             self.record(_tool_step(key, caller, result), changed, read_by=self.run.read_by or caller)
         self.results.append(result)
         return result
 
+    def note(self, **run_values: Any) -> None:
+        with self.lease.held():
+            self._update_run(run_values)
+
+    def start_again(self, step: Step, **run_values: Any) -> None:
+        """Record why, and throw the draft away, so that nothing is applied twice."""
+        self.record(step, self.before.but(question=None), **run_values)
+        self.results.clear()
+
+    def reply(self, results: Sequence[GateResult]) -> Reply:
+        return compose(results, self.before, self.draft, self.names, text=self.run.text, turn=self.run.sequence)
+
     def publish(self, reply: Reply, status: Run.Status = Run.Status.DONE) -> None:
-        """End the run. One that failed or was stopped leaves the state as it was."""
-        kept = status in (Run.Status.DONE, Run.Status.FELL_BACK)
-        before = self.conversation.state
-        after = self.draft.as_json() if kept else before
-        with self.lease.held(state=after, answered=self.run.sequence, lease_attempts=1):
-            ending = {"status": status, "reply": reply.as_json(), "finished_at": timezone.now()}
-            self._update_run({"before": before, "after": after, **ending})
-            note_finished_run(self.run)
-            if kept:
-                self._apply_effects()
+        """End the run, and make its draft the conversation's state."""
+        with _finishing(self.lease, self.run, self.draft.as_json(), reply, status):
+            self._apply_effects()
 
     def _context(self, caller: Caller, vet: Callable[[Frozen, ToolContext], None] | None) -> ToolContext:
         # A model that searched and then picks from the results means the list that it has just made.
@@ -122,6 +129,23 @@ class Turn:
                 change_shortlist(visitor, prices, keep=saved.action == "add")
 
 
+def abandon(lease: Lease, run: Run, reply: Reply, status: Run.Status, *steps: Step) -> None:
+    """End a run with the state as it was. It needs no Turn, since opening one may be what fails."""
+    with _finishing(lease, run, run.conversation.state, reply, status):
+        Step.objects.bulk_create(steps)
+
+
+@contextmanager
+def _finishing(lease: Lease, run: Run, after: dict[str, Any], reply: Reply, status: Run.Status) -> Iterator[None]:
+    run.before, run.after, run.reply = run.conversation.state, after, reply.as_json()
+    run.status, run.finished_at = status, timezone.now()
+    # The next message starts with a clean count of attempts.
+    with lease.held(state=after, answered=run.sequence, lease_attempts=1):
+        run.save(update_fields=["before", "after", "reply", "status", "finished_at"])
+        yield
+        note_finished_run(run)
+
+
 def _list_on_screen(run: Run, before: ChatState) -> Listing | None:
     if run.on_screen is None or (before.listing and before.listing.run_id == run.on_screen):
         return before.listing
@@ -148,7 +172,7 @@ def _stored_result(step: Step, draft: ChatState) -> GateResult:
     result = GateResult(step.name, draft, **{name: step.data[name] for name in TOOL_STEP_DETAILS})
     result.category = step.category  # type: ignore[assignment]
     if step.data["output"] is not None:
-        result.output = TOOLS[step.name].output.model_validate(step.data["output"])
+        result.output = ALL_TOOLS[step.name].output.model_validate(step.data["output"])
     return result
 
 

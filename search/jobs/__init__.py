@@ -1,0 +1,1 @@
+TICK_SECONDS = 3

@@ -42,12 +42,26 @@ class Lease:
                 raise LeaseLost
             yield
 
+    def renew(self) -> None:
+        """Keep the row during a long wait, or raise LeaseLost."""
+        if not self.row.update(lease_until=timezone.now() + self.length):
+            raise LeaseLost
+
+    def put_back(self) -> None:
+        """Let go as if the row had never been claimed."""
+        self.row.update(lease_token=None, lease_until=None, lease_attempts=F("lease_attempts") - 1)
+
     def release(self) -> None:
-        self.row.update(lease_token=None, lease_until=None, lease_attempts=0)
+        revoke(self.row)
 
     def retry_after(self, delay: timedelta) -> None:
         """Let go, keeping the count of attempts. The sweep brings the row back."""
         self.row.update(lease_token=None, lease_until=timezone.now() + delay)
+
+
+def revoke(rows: QuerySet[Any]) -> None:
+    """Take the rows from whoever holds them. The holder finds out at its next write or renewal."""
+    rows.update(lease_token=None, lease_until=None, lease_attempts=0)
 
 
 def claim(rows: QuerySet[Any], pk: Any, length: timedelta) -> Lease | None:

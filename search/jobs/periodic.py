@@ -11,12 +11,12 @@ from celery import shared_task
 from django.db import connections
 from django.utils import timezone
 
+from search.jobs import TICK_SECONDS
 from search.jobs.work import sweep
 from search.models import PeriodicRun
 
 logger = logging.getLogger(__name__)
 
-TICK_SECONDS = 3
 Task = Callable[[], None]
 PERIODIC: dict[str, tuple[timedelta, Task]] = {"sweep": (timedelta(seconds=TICK_SECONDS - 1), sweep)}
 
@@ -31,7 +31,7 @@ def every(interval: timedelta) -> Callable[[Task], Task]:
 
 @shared_task(name="forecourt.tick", ignore_result=True)
 def tick() -> None:
-    for name, (interval, task) in PERIODIC.items():
+    for name, (interval, task) in list(PERIODIC.items()):
         try:
             if _take_turn(name, interval):
                 task()

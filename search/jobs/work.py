@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from celery import shared_task
 from django.conf import settings
-from django.db import connections, transaction
+from django.db import connection, connections, transaction
 from django.db.models import QuerySet
 from kombu.exceptions import OperationalError
 
@@ -24,6 +24,13 @@ logger = logging.getLogger(__name__)
 Pool = Literal["general", "model"]
 THREADS: dict[Pool, int] = {"general": 4, "model": 16}
 SWEEP_BATCH = 200
+RETRY = timedelta(seconds=2)
+# Giving up fails only through a bug or an outage, which a quick retry won't mend.
+RETRY_GIVING_UP = timedelta(minutes=10)
+
+
+class LeaveToWorker(Exception):
+    """Raised by work that began inside a request, when the rest would be slow."""
 
 
 @dataclass(frozen=True)
@@ -49,20 +56,32 @@ def register(job: Job) -> Job:
     return job
 
 
-def run_job(job: Job, pk: Any) -> None:
-    """Work on one row here and now, unless someone else holds it."""
+def run_job(job: Job, pk: Any, work: Callable[[Lease], None] | None = None) -> None:
+    """Work on one row here and now, unless someone else holds it. `work` stands in for the job's own."""
     # Work that arrives during a lease can't claim the row, so the holder looks again after letting go.
     while lease := claim(job.due(), pk, job.lease):
+        exhausted = False
         try:
             exhausted = lease.row.filter(lease_attempts__gt=job.attempts).exists()
-            (job.give_up if exhausted else job.work)(lease)
+            (job.give_up if exhausted else work or job.work)(lease)
         except LeaseLost:
+            return
+        except LeaveToWorker:
+            lease.put_back()
+            submit(job, pk)
             return
         except Exception:
             logger.exception("%s %s failed", job.name, pk)
-            lease.retry_after(timedelta(seconds=2))
+            _drop_broken_connection()
+            lease.retry_after(RETRY_GIVING_UP if exhausted else RETRY)
             return
         lease.release()
+
+
+def _drop_broken_connection() -> None:
+    """After the database restarts, a new connection can still let go of the row."""
+    if not connection.in_atomic_block:
+        connection.close_if_unusable_or_obsolete()
 
 
 def submit(job: Job, pk: Any) -> None:
@@ -72,8 +91,8 @@ def submit(job: Job, pk: Any) -> None:
 
 def sweep() -> None:
     """Submit every row whose worker died, whose message was lost or whose retry is due."""
-    for job in JOBS.values():
-        for pk in unleased(job.due()).values_list("pk", flat=True)[:SWEEP_BATCH]:
+    for job in list(JOBS.values()):
+        for pk in unleased(job.due()).order_by("pk").values_list("pk", flat=True)[:SWEEP_BATCH]:
             _send(job, pk)
 
 
