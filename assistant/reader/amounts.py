@@ -89,7 +89,10 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
     amount, index = _with_scale(tokens, *number, language)
     amount, index = _with_trimmings(tokens, replace(amount, unit=unit or amount.unit), index, language)
     after = index + 1 if index < len(tokens) and is_hyphen(tokens, index) else index
-    if (found := language.units.match(tokens, after)) and (not unit or found[0] in ("money", "pounds")):
+    found = language.units.match(tokens, after)
+    if found and text_at(tokens, after) in language.classes["currency"] and _number(tokens, found[1], language):
+        found = None
+    if found and (not unit or found[0] in ("money", "pounds")):
         amount, index = _with_trimmings(tokens, replace(amount, unit=unit or found[0]), found[1], language)
     if rate := language.rates.match(tokens, index):
         amount, index = replace(amount, rate=rate[0]), rate[1]
@@ -131,9 +134,9 @@ def _number(tokens: list[Token], start: int, language: Language) -> tuple[float,
             return value / int(tokens[index + 1].text), index + 2
         if len(word) <= 3 and text_at(tokens, index) == "000":
             value, index = value * 1000, index + 1
-    elif word in language.classes["and_a_half"] and text_at(tokens, start + 1) not in language.classes["and_a_half"]:
-        rest = _number(tokens, start + 1, language)
-        return (rest[0] + 0.5, rest[1]) if rest else None
+    elif word in language.fractions_before and text_at(tokens, start + 1) not in language.fractions_before:
+        rest = _number(tokens, start + 1, language) or (1, start + 1)
+        return rest[0] + language.fractions_before[word], rest[1]
     elif word in ("a", "an"):
         following = text_at(tokens, start + 1)
         if following == "couple":

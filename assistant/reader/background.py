@@ -1,25 +1,61 @@
 """Stage 6: tell wishes from what is merely mentioned, such as the car they own or the price a friend paid."""
 
+from itertools import pairwise
+
 from assistant.reader.mention import EDGE, Clause, Mention
 
 # What one can own. "I have 20k" and "one that has a sunroof" are wishes.
 _OWNED = ("make_model", "body", "colour", "fuel", "transmission", "drivetrain", "condition")
+_ADVERBS = ("just", "already", "recently", "finally", "really", "always", "once", "only", "also", "still")
 
 
 def mark_background(clauses: list[Clause]) -> None:
     previous: Clause | None = None
     for clause in clauses:
         carried = previous is not None and previous.background and _carries_on(previous, clause)
-        _mark(clause, carried or clause.has_word("past", "stranger"))
+        _mark(clause, carried or _is_told(clause))
         previous = clause
+    _yield_to_plain_wishes(clauses)
     _rescue_budget(clauses)
+
+
+def _is_told(clause: Clause) -> bool:
+    """Whether it is in the past tense, or about somebody else."""
+    return clause.has_word("past", "stranger") or any(
+        verb.kind == "content"
+        and verb.text.endswith("ed")
+        and (subject.is_word("person", "it") or subject.says("have"))
+        for subject, verb in pairwise(one for one in clause.mentions if one.text not in _ADVERBS)
+    )
+
+
+def _is_remark(clause: Clause) -> bool:
+    """Prose in which nothing asks for its targets."""
+    worded = len(clause.of_kind("content")) >= 2 or (clause.of_kind("content") and clause.of_kind("my"))
+    asks = clause.says("want", "soft", "firm", "also", "ok") or any(target.cues for target in clause.targets)
+    return bool(worded) and not asks
+
+
+def _yield_to_plain_wishes(clauses: list[Clause]) -> None:
+    """A value in a passing remark gives way to one of the same field that is asked for outright."""
+    remarks = [clause for clause in clauses if _is_remark(clause)]
+    wished = [one for clause in clauses if clause not in remarks for one in clause.targets if not one.has("background")]
+    fields = {one.field for one in wished if one.kind == "value"} - {"features", "needs"}
+    if fields & {"body", "make_model"}:
+        fields.add("make_model")
+    for clause in remarks:
+        if any(one.kind == "value" and one.field in fields for one in clause.targets):
+            for one in clause.targets:
+                one.roles.add("background")
 
 
 def _carries_on(previous: Clause, clause: Clause) -> bool:
     if clause.sentence != previous.sentence:
         about_it = clause.mentions[0].is_word("it") and not clause.says("firm", "want")
         return about_it and not any(target.cues for target in clause.targets)
-    if clause.opener == "so" or any(target.cues and not target.has("about", "over") for target in clause.targets):
+    if clause.opener in ("so", "but") or any(
+        target.cues and not target.has("about", "over") for target in clause.targets
+    ):
         return False
     if any(one.text in ("please", "now", "this time") or one.field == "price" for one in clause.mentions):
         return False
@@ -68,7 +104,7 @@ def _opens_wish(mention: Mention, clause: Clause) -> bool:
     if mention.text in ("wants", "wanted", "needs", "needed"):
         # "The garage wants £900" and "it needs a clutch" go on with the story.
         subject = clause.beside(mention, -1)
-        return subject is EDGE or subject.is_word("person", "filler", "and", "but", "so")
+        return subject is EDGE or subject.is_word("person", "and", "but", "so") or subject.text in _ADVERBS
     return mention.says("want", "soft", "firm") and mention.kind != "after"
 
 

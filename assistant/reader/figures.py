@@ -99,6 +99,8 @@ class Measurer:
         if amount.rate or word == "monthly":
             paid = amount.rate != "other" and amount.unit in ("", "money", "pounds")
             return "monthly" if paid and not amount.is_year or word == "monthly" else "aside"
+        if _is_engine_size(mention, amount, clause):
+            return ""
         if amount.unit == "pounds":
             weighed = word in WEIGHTS
             mention.amount = amount = replace(amount, unit="lb" if weighed else "money")
@@ -170,6 +172,8 @@ class Measurer:
             return word
         if mention.has(*SHIFTS):
             return self._shifted(amount)
+        if amount.value >= 5000 and self._explains_low_mileage(mention):
+            return "mileage"
         corrected = clause.opener == "correction" or clause.has_word("correction")
         recent = [name for name in (last, *self._recent_fields()) if name in (*RANGES, "radius")]
         if amount.scale > 1 or amount.value >= lowest_price(self.market):
@@ -185,6 +189,13 @@ class Measurer:
         if mention.has(*BOUNDS, "about") or amount.rough or (amount.upper and len(clause.targets) > 1):
             return "price" if _could_be(amount, "price", self.market) and not _counts_something(mention, clause) else ""
         return ""
+
+    def _explains_low_mileage(self, mention: Mention) -> bool:
+        """ "Low miles, say under 40k", where the budget is known already."""
+        mentions = [one for clause in self.clauses for one in clause.targets]
+        before = mentions[: mentions.index(mention)]
+        priced = self._holds("price") or any(one.amount and one.field == "price" for one in before)
+        return priced and bool(before) and before[-1].value == "mileage_asc"
 
     def _is_price_not_year(self, mention: Mention, amount: Amount) -> bool:
         spent = mention.has("under", "max", "about") or any(cue.says("have") for cue in mention.cues)
@@ -213,7 +224,8 @@ class Measurer:
 
     def _shifted(self, amount: Amount) -> str:
         recent = self._recent_fields()
-        if recent and recent[0] in (*WEIGHTS, "range", "radius") and amount.is_bare:
+        journey = recent[:1] in (["range"], ["radius"]) and amount.value < lowest_price(self.market)
+        if amount.is_bare and (journey or (recent and recent[0] in WEIGHTS and not self._holds("price"))):
             return recent[0]
         return self._shiftable()
 
@@ -231,7 +243,7 @@ class Measurer:
         ]
         if len(prices) != 2 or any(clause.has_word("correction") or one.has(*SHIFTS) for one, clause in prices):
             return
-        if any(one.has("min", "over", "soft", "not") for one, _clause in prices):
+        if any(one.has("min", "soft") or one.has("over") != one.has("not") for one, _clause in prices):
             return
         plain = [one for one, clause in prices if one.amount and not one.amount.unit and not _field_word(one, clause)]
         low, high = sorted(one.amount.value for one, _clause in prices if one.amount)
@@ -251,6 +263,12 @@ class Measurer:
             first.amount, first.field = Amount(sum(amount.value for _one, amount in party), unit="people"), "seats"
             first.end = party[-1][0].end
             first.roles.discard("background")
+
+
+def _is_engine_size(mention: Mention, amount: Amount, clause: Clause) -> bool:
+    """In "1.2L petrol" the L is litres, even where it is usually lakh."""
+    fuelled = clause.beside(mention, 1).field == "fuel" and not mention.cues
+    return fuelled and "." in mention.text and amount.value / amount.scale < 3.1 and mention.text.endswith(" l")
 
 
 def _counts_something(mention: Mention, clause: Clause) -> bool:

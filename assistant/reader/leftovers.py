@@ -5,6 +5,7 @@ from assistant.reader.mention import Clause, Mention
 from assistant.reader.roles import BOUNDS
 
 _UNKNOWN = ("content", "strange")
+_HINDI_VERBS = ("hai", "hain", "hu", "hoon", "hun", "tha", "thi")
 # A run of this many unknown words or fewer, standing alone among wishes, is taken for one more.
 LONGEST_FRAGMENT = 3
 
@@ -41,6 +42,7 @@ def _is_open_field(mention: Mention, clause: Clause) -> bool:
 
 def _tells_a_story(clause: Clause) -> bool:
     has_subject = clause.has_word("person", "it") or bool(clause.of_kind("my")) or clause.says("have")
+    has_subject |= any(one.text in _HINDI_VERBS for one in clause.mentions)
     return (has_subject or clause.opener == "so") and not clause.says("want", "firm", "soft")
 
 
@@ -48,6 +50,8 @@ def _is_wished(mention: Mention, clause: Clause) -> bool:
     """Whether it is the object of "with", "must have" or "no", or of "want" where nothing else is."""
     index = clause.mentions.index(mention)
     if any(one.says("soft", "firm") and one.kind == "after" and not one.used for one in clause.mentions[index:]):
+        return True
+    if clause.beside(mention, 1).says("want") and clause.beside(mention, 1).kind == "after":
         return True
     passed_target = False
     for one in reversed(clause.mentions[:index]):

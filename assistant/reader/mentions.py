@@ -20,7 +20,20 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
             continue
         mention, index = _mention_at(tokens, index, words, namer)
         mentions.append(mention)
+    for index, mention in enumerate(mentions):
+        if mention.kind == "measure":
+            _settle_measure(mention, mentions[max(index - 1, 0) : index + 5])
     return mentions
+
+
+def _settle_measure(mention: Mention, around: list[Mention]) -> None:
+    """ "Fit" and "we are" name the seats only beside a figure."""
+    if any(one.amount and not one.amount.is_year for one in around):
+        mention.kind, mention.field = "field", mention.value
+    elif mention.text.startswith(("room", "space")):
+        mention.kind = "wish"
+    else:
+        mention.kind, mention.value = "word", "person" if mention.text == "we are" else "filler"
 
 
 def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer) -> tuple[Mention, int]:
@@ -30,6 +43,8 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
     name = namer.name_at(start) if tokens[start].kind != "mark" else None
     if name and phrase and name[1] == phrase[1] and phrase[0].kind == "value":
         name = None
+    if amount and _runs_into_name(tokens, start, amount[1], namer):
+        amount = None
     if phrase and _steals_a_word(tokens, phrase, words):
         phrase = language.phrases.match(tokens[start : phrase[1] - 1], 0)
         phrase = phrase and (phrase[0], start + phrase[1])
@@ -43,7 +58,11 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
     if amount and meaning.kind == "amount":
         mention.amount = amount[0]
     elif meaning.kind == "count":
-        mention.kind, mention.amount = "amount", Amount(int(meaning.value), unit=meaning.field)
+        mention.kind, mention.amount = "amount", Amount(abs(int(meaning.value)), unit=meaning.field)
+        if meaning.field == "percent":
+            mention.roles.add("up" if int(meaning.value) > 0 else "down")
+    elif field == "location" and any(words.is_a("wide_area", word) for word in text.split()):
+        mention.roles.add("near")
     return mention, end
 
 
@@ -57,6 +76,12 @@ def _steals_a_word(tokens: list[Token], phrase: tuple[Meaning, int], words: Voca
         return meaning.kind not in ("sort", "leaning")
     amount = amount_at(tokens, end - 1, words.language)
     return bool(amount and amount[1] > end and meaning.kind != "position" and not amount[0].is_bare)
+
+
+def _runs_into_name(tokens: list[Token], start: int, end: int, namer: Namer) -> bool:
+    """ "A Grand Cherokee" is no sum of money."""
+    name = namer.name_at(end - 1) if tokens[start].text == "a" else None
+    return name is not None and name[1] > end
 
 
 def _unknown(tokens: list[Token], start: int, namer: Namer) -> tuple[Meaning, int]:

@@ -9,6 +9,7 @@ from assistant.reader.tokens import Token, is_hyphen, text_at
 from assistant.reader.vocabulary import WELL_KNOWN_POPULATION, Meaning, Named, Vocabulary, english
 from search.constraints import Constraints
 from search.places import Place, place_for_postcode, place_names, region_code, region_names
+from search.text import fold
 
 LONGEST_NAME = 6
 # A town whose name is an ordinary word needs this many people, or a capital letter, to be read as one.
@@ -36,13 +37,14 @@ class Namer:
 
     def _keys(self, start: int) -> list[tuple[str, int]]:
         """The folded runs of tokens from here, longest first, so that "CR-V", "cr v" and "crv" are alike."""
-        keys, key = [], ""
+        keys, key, written = [], "", ""
         for index in range(start, min(start + LONGEST_NAME, len(self.tokens))):
             token = self.tokens[index]
             if token.kind != "mark":
                 key += token.text.replace(".", "")
-                keys.append((key, index + 1))
-            elif not (key and (is_hyphen(self.tokens, index) or (token.text == "." and len(key) <= 2))):
+                written += token.written.replace(".", "")
+                keys += [(one, index + 1) for one in dict.fromkeys((key, written)) if one]
+            elif not (key and (is_hyphen(self.tokens, index) or (token.text == "." and len(written) <= 2))):
                 break
         return keys[::-1]
 
@@ -53,16 +55,16 @@ class Namer:
                     yield self.words.names[form], key, end
 
     def _vehicle(self, start: int) -> Found | None:
-        for named, key, end in self._candidates(start):
-            if make := next((one for one in named if not one.model), None):
-                if found := self._model_of(make.make, end):
-                    return found
-                if make.local and self._is_used_as_name(make, key, start, end):
-                    return Meaning("value", make.make, "make_model"), end
+        """A make with its model comes before a model alone: "Ram 1500" is not the Dodge of that name."""
+        candidates = list(self._candidates(start))
+        makes = [(one, end) for named, _key, end in candidates for one in named if not one.model]
+        found = [self._model_of(make.make, end) for make, end in makes[:2]]
+        for named, key, end in candidates:
             chosen = self._likeliest(named)
             if self._is_used_as_name(chosen, key, start, end):
-                return Meaning("value", chosen.value, "make_model"), end
-        return None
+                found.append((Meaning("value", chosen.value, "make_model"), end))
+                break
+        return max(filter(None, found), key=lambda one: one[1], default=None)
 
     def _model_of(self, make: str, start: int) -> Found | None:
         start += text_at(self.tokens, start) in ("ki", "ka", "-")
@@ -86,7 +88,7 @@ class Namer:
         return any(f"{value} ".startswith(f"{named.make} ") for value in self._makes_in_play())
 
     def _likeliest(self, named: list[Named]) -> Named:
-        return min(named, key=lambda one: (not one.local, not self._is_in_play(one)))
+        return min(named, key=lambda one: (not one.local, bool(one.model), not self._is_in_play(one)))
 
     def _is_used_as_name(self, named: Named, key: str, start: int, end: int) -> bool:
         tokens, language = self.tokens[start:end], self.words.language
@@ -114,21 +116,34 @@ class Namer:
         words, token = self.words, self.tokens[start]
         before = self.earlier[-1] if self.earlier else EDGE
         previous, following = text_at(self.tokens, start - 1), text_at(self.tokens, end)
-        if words.is_a("never_a_name_alone", word):
+        if words.is_a("never_a_name_alone", word) or (
+            previous == "a" and text_at(self.tokens, start - 2) in ("am", "as")
+        ):
             return False
-        if token.capital and start and self.tokens[start - 1].kind != "mark" and not words.is_a("everyday", word):
-            return True
+        if token.capital and start and self.tokens[start - 1].kind != "mark" and before.kind != "content":
+            return not words.is_a("everyday", word) or not (previous in ("any", "which") or following.isdigit())
         if before.kind == "content" and not words.is_a("adjective", previous):
-            return False
+            return token.capital and not words.is_a("everyday", word)
         if words.is_a("before_verb", previous) and not words.is_a("switching", text_at(self.tokens, start - 2)):
+            return previous == "not" and not words.is_a("everyday", word) and not words.is_a("after_verb", following)
+        if words.is_a("after_verb", following) and (previous not in ("a", "an", "the") or words.is_a("everyday", word)):
             return False
         if words.is_a("everyday", word):
-            listed = before.field == "make_model" or previous in ("or", "vs", "/") or following in ("or", "vs")
-            if words.is_a("after_verb", following) or before.kind == "field":
-                return False
-            return listed or (len(self.tokens) <= 6 and previous not in ("any", "which", "my", "same", "that", "other"))
-        unexplained = following in english() and following not in words.language.words and following not in words.names
-        return not unexplained
+            return self._is_among_names(word, start, end)
+        return following not in english() or following in words.language.words or following in words.names
+
+    def _is_among_names(self, word: str, start: int, end: int) -> bool:
+        """ "City" or "fit" needs other models beside it, or a message that is little more than the word."""
+        previous, following = text_at(self.tokens, start - 1), text_at(self.tokens, end)
+        if any(fold(value).endswith(word) for value in self._makes_in_play()):
+            return True
+        if previous in ("or", "versus", "/", "and", ",") and len(self.earlier) > 1:
+            return self.earlier[-2].field == "make_model"
+        if following in ("or", "versus", "/"):
+            return text_at(self.tokens, end + 1) in self.words.names
+        opens = previous in ("", "a", "an", "about", "me", "used") and not following.isdigit()
+        phrase = self.words.language.phrases.match(self.tokens, end)
+        return opens and (not following or (phrase is not None and phrase[0].kind in ("value", "before", "either")))
 
     def _trim(self, start: int) -> Found | None:
         after_model = bool(self.earlier) and self.earlier[-1].field == "make_model"
@@ -157,7 +172,9 @@ class Namer:
     def _town(self, start: int) -> Found | None:
         market = self.words.language.market
         if self.tokens[start].kind == "number":
-            return self._postcode(start)
+            return self._zip_code(start)
+        if postcode := self._postcode(start):
+            return postcode
         for key, end in self._keys(start):
             places = place_names(market).get(key, ())
             if key in region_names(market) and key not in self.words.cities and not self._is_large(places):
@@ -209,6 +226,18 @@ class Namer:
         return towns[0].label if len(towns) == 1 else name
 
     def _postcode(self, start: int) -> Found | None:
+        """A whole British postcode, or its first half where a place is expected."""
+        town = self.words.language.postcode_areas.get(self.tokens[start].written)
+        rest = self.tokens[start + 1 : start + 5]
+        if not town or not rest or not (rest[0].glued and rest[0].kind == "number" and len(rest[0].text) <= 2):
+            return None
+        shape = "".join("9" if one.kind == "number" else "a" * len(one.written) or "." for one in rest)
+        whole = next((length for length, form in ((4, "9a9aa"), (3, "99aa")) if shape.startswith(form)), 0)
+        if whole or self._leads_to_place(start) or self.asked_for_place:
+            return Meaning("value", town, "location"), start + 1 + (whole or 1)
+        return None
+
+    def _zip_code(self, start: int) -> Found | None:
         token = self.tokens[start]
         if token.end - token.start != 5 or not (place := place_for_postcode(self.words.language.market, token.text)):
             return None

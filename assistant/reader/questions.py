@@ -41,12 +41,14 @@ class Sentence:
     text: str
     clauses: list[Clause]
     context: Context
+    # The vehicles that an earlier sentence of the message named.
+    earlier: list[int]
 
     def __post_init__(self) -> None:
         self.mentions = [one for clause in self.clauses for one in clause.mentions]
         self.intents = {one.value for one in self.mentions if one.kind == "intent"}
         self.question = any(clause.question or clause.of_kind("ask") for clause in self.clauses)
-        self.references = References(self.clauses, self.context, self.intents)
+        self.references = References(self.clauses, self.context, self.intents, self.earlier)
 
     def request(self) -> Frozen | None:
         positions = self.references.positions
@@ -100,7 +102,8 @@ class Sentence:
             self._take(own)
             return ChangeSearch(changes=changes)
         asks = self.question or self.intents & {"describe", "compare", "recommend"}
-        if not asks and any(one.kind == "leaning" for one in self.mentions):
+        wishes = any(clause.targets for clause in self.clauses if clause not in own)
+        if not asks and (wishes or any(one.kind == "leaning" for one in self.mentions)):
             return None
         if "recommend" in self.intents and len(positions) > 1 and "compare" not in self.intents:
             self._take(own)
@@ -192,11 +195,16 @@ class Sentence:
 
 
 def read_requests(text: str, clauses: list[Clause], context: Context) -> list[Frozen]:
-    requests = []
+    requests: list[Frozen] = []
+    named: list[int] = []
     for _number, grouped in groupby(clauses, key=lambda clause: clause.sentence):
-        open_clauses = [clause for clause in grouped if not clause.handled]
-        if open_clauses and (request := Sentence(text, open_clauses, context).request()):
-            requests.append(request)
+        if open_clauses := [clause for clause in grouped if not clause.handled]:
+            sentence = Sentence(text, open_clauses, context, named)
+            if request := sentence.request():
+                # "I like the first. Does it tow?" gets one answer.
+                requests = [one for one in requests if one not in (request, DescribeVehicles(positions=named))]
+                requests.append(request)
+            named = sentence.references.positions or named
     if any(one.value == "recommend" for clause in clauses if not clause.handled for one in clause.of_kind("intent")):
         requests.append(Recommend())
     return requests

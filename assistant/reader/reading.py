@@ -61,7 +61,7 @@ def read(text: str, context: Context) -> Reading:
     requests = read_requests(text, clauses, context)[:MAX_REQUESTS]
     held = Constraints() if ResetSearch() in steps else context.state.constraints
     changes = Wisher(text, clauses, context, held).changes()
-    acts = [*_search_steps(steps, changes, requests), *_payments(text, clauses), *_others(requests, changes, context)]
+    acts = [*_search_steps(steps, changes, requests), *_payments(text, clauses), *_others(requests, changes)]
     acts += topics(clauses)[:MAX_REQUESTS]
     return _conclude(text, clauses, [*acts, *talk], context)
 
@@ -73,7 +73,7 @@ def _search_steps(steps: list[Frozen], changes: list[Change], requests: list[Fro
     return [*steps, ChangeSearch(changes=changes[:MAX_CHANGES])] if changes else steps
 
 
-def _others(requests: list[Frozen], changes: list[Change], context: Context) -> list[Frozen]:
+def _others(requests: list[Frozen], changes: list[Change]) -> list[Frozen]:
     """A message that says what it wants is answered with matches, and needs no questionnaire."""
     skipped = (ChangeSearch, Recommend, AskShopper) if changes else (ChangeSearch,)
     return [request for request in requests if not isinstance(request, skipped)]
@@ -94,10 +94,10 @@ def _payments(text: str, clauses: list[Clause]) -> list[Frozen]:
 
 
 def _conclude(text: str, clauses: list[Clause], acts: list[Frozen], context: Context) -> Reading:
-    unused = unused_spans(clauses)[:MAX_QUOTES]
+    unused = (unused_spans(clauses) or _unexplained_repeat(clauses, acts, context))[:MAX_QUOTES]
     doubt = ""
     if not acts:
-        acts, unused, doubt = last_resort(clauses, unused, context)
+        acts, unused, doubt = last_resort(clauses, unused)
     if unused:
         quotes = [text[start:end] for start, end in unused]
         acts.append(NoteUnapplied(quotes=quotes))
@@ -105,6 +105,21 @@ def _conclude(text: str, clauses: list[Clause], acts: list[Frozen], context: Con
     elif any(isinstance(act, AskShopper) for act in acts):
         doubt = doubt or "it is unclear which vehicle is meant"
     return Reading(tuple(map(call, acts)), _understood(clauses), tuple(unused), doubt)
+
+
+def _unexplained_repeat(clauses: list[Clause], acts: list[Frozen], context: Context) -> list[Span]:
+    """Naming only what is set already, among words we don't know, is likelier a wish to be rid of it."""
+    if len(acts) != 1 or not isinstance(acts[0], ChangeSearch):
+        return []
+    held = context.state.constraints.must
+    for change in acts[0].changes:
+        if change.op != "set" or change.strength or change.field not in held or held[change.field] != change.wanted():
+            return []
+    return [
+        (clause.mentions[0].start, clause.mentions[-1].end)
+        for clause in clauses
+        if clause.targets and clause.of_kind("content", "strange") and not clause.says("want", "firm", "only")
+    ]
 
 
 def _understood(clauses: list[Clause]) -> tuple[Span, ...]:

@@ -10,7 +10,8 @@ _ABOUT_VEHICLES = {"describe", "compare", "save", "unsave", "test_drive", "quest
 
 
 class References:
-    def __init__(self, clauses: list[Clause], context: Context, intents: set[str]) -> None:
+    def __init__(self, clauses: list[Clause], context: Context, intents: set[str], earlier: list[int]) -> None:
+        self.earlier = earlier
         self.context = context
         self.intents = intents
         self.mentions = [one for clause in clauses for one in clause.mentions]
@@ -31,7 +32,9 @@ class References:
     def remembered(self) -> list[int]:
         shown = self.context.shown
         talked_about = [facts for facts in shown if facts.stock_id in self.context.state.last_vehicles]
-        return [facts.position for facts in (shown if len(shown) == 1 else talked_about) if facts.position]
+        return self.earlier or [
+            facts.position for facts in (shown if len(shown) == 1 else talked_about) if facts.position
+        ]
 
     def _note(self, mention: Mention, positions: list[int]) -> None:
         if positions:
@@ -44,7 +47,11 @@ class References:
     def _positions_at(self, index: int) -> list[int]:
         mention, before, after = self._at(index), self._at(index - 1), self._at(index + 1)
         if mention.kind == "position":
-            if before.kind in ("my", "sort", "leaning") or (after.kind == "content" and not self._is_asking()):
+            if (
+                before.kind == "my"
+                or (before.kind in ("sort", "leaning") and mention.text[0].isdigit())
+                or (after.kind == "content" and not self._is_asking())
+            ):
                 return []
             if after.text in ("of", "time", "thing", "week", "month", "year") and not mention.text.endswith("one"):
                 return []

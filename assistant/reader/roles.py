@@ -15,6 +15,8 @@ STRENGTHS = ("soft", "firm")
 INERT = ("want", "own", "have")
 # A clause that holds only such a cue is a remark on its neighbour: "heated seats, ideally".
 AFTERTHOUGHTS = (*STRENGTHS, "needless", "also", "ok", "max", "min", "from", "until", "about", "rising", "falling")
+# People list several of these. After "no diesel," a lone "petrol" is what they want instead.
+LONG_LISTS = ("make_model", "colour", "body", "features", "location")
 
 
 def assign_roles(clauses: list[Clause]) -> None:
@@ -57,6 +59,12 @@ def _settle_double_meanings(clause: Clause) -> None:
             mention.value = "want"
         elif mention.says("remove") and any(one.amount for one in rest) and _moves_a_figure(mention, rest):
             mention.value = "down"
+        elif mention.is_word("by") and following.kind == "field" and not any(one.amount for one in rest):
+            mention.kind, mention.value = "before", "sort"
+        elif mention.is_word("to", "for") and _is_a_swap(mention, clause):
+            clause.beside(mention, -1).roles.add("replaced")
+        elif mention.text == "lower" and clause.beside(mention, -1).amount:
+            mention.kind = "after"
         elif mention.text == "less" and following.amount:
             mention.kind, mention.value = "before", "under"
         elif mention.says("ok") and mention.text in ("ok", "fine") and not _earlier_targets(mention, clause):
@@ -68,6 +76,13 @@ def _settle_double_meanings(clause: Clause) -> None:
             following.kind, following.value = "word", "filler"
 
 
+def _is_a_swap(joint: Mention, clause: Clause) -> bool:
+    """ "Change diesel to petrol", "swap the Golf for a Polo"."""
+    old = clause.beside(joint, -1)
+    later = [one for one in clause.mentions[clause.mentions.index(joint) + 1 :][:2] if one.is_target]
+    return old.kind == "value" and bool(later) and later[0].field == old.field
+
+
 def _is_interjection(following: Mention) -> bool:
     if following.says(*BOUNDS):
         return not following.text.endswith(("than", "then")) and following.kind == "before"
@@ -75,7 +90,7 @@ def _is_interjection(following: Mention) -> bool:
 
 
 def _moves_a_figure(verb: Mention, rest: list[Mention]) -> bool:
-    return verb.text == "take off" or any(one.is_word("to", "by") for one in rest) or bool(rest[0].amount)
+    return any(one.is_word("to", "by") for one in rest) or rest[0].text != "the" or not rest[1].amount
 
 
 def _earlier_targets(cue: Mention, clause: Clause) -> list[Mention]:
@@ -91,7 +106,10 @@ def _reach(cue: Mention, clause: Clause) -> list[Mention]:
         first, second = (behind, ahead) if cue.kind == "after" else (ahead, behind)
         found = _listed(cue, first)
         turns_round = cue.value == "needless" or (cue.value in ("not", "any") and not any(map(_is_substance, first)))
-        return found or (_listed(cue, second) if turns_round and cue.text not in ("no", "nothing", "not") else [])
+        if cue.text in ("no", "nothing", "not", "na", "never", "all", "any"):
+            # "Diesel is not preferred" looks back, and a trailing "no" does not.
+            turns_round = bool(ahead) and ahead[0].kind == "after" and ahead[0].says("soft", "ok", "want")
+        return found or (_listed(cue, second) if turns_round else [])
     if cue.value in STRENGTHS:
         if cue.kind == "after" or (cue.kind == "either" and not _covered_ahead(ahead)):
             return _covered_behind(cue, behind) or _covered_ahead(ahead)
@@ -247,6 +265,7 @@ def _continue_list(previous: Clause, clause: Clause, following: list[Clause]) ->
         longer = len(clause.targets) > 1 or any(_is_bare_list(one) and one.opener == "," for one in following)
         for cue in last.cues:
             corrects = cue.text in ("not", "instead of", "rather than") or cue.value in ("drop", "remove", "needless")
+            corrects |= cue.value == "not" and last.field not in LONG_LISTS
             if cue.kind != "after" and (longer or last.kind == "field" or not corrects):
                 _give(cue, [one for one in clause.targets if one.field == first.field or one.kind == "field"])
 
@@ -256,7 +275,7 @@ def _share_verdict(previous: Clause, clause: Clause) -> None:
     if clause.opener != "," or not _is_bare_list(previous) or not clause.targets:
         return
     first, last = clause.targets[0], previous.targets[-1]
-    is_list = clause.has_word("or", "and") or _is_bare_list(clause)
+    is_list = clause.has_word("or", "and") or _is_bare_list(clause) or clause.mentions[-1].says("also", "ok")
     if is_list and first.field == last.field and not last.cues:
         for cue in first.cues:
             if cue.start > first.start:

@@ -18,13 +18,21 @@ LONGEST_MENDED = 24
 def mend(tokens: list[Token], words: Vocabulary) -> list[Token]:
     mended = []
     for index, token in enumerate(tokens):
-        pairs = [token.text + other.text for other in tokens[index + 1 : index + 2]]
-        pairs += [other.text + token.text for other in tokens[max(index - 1, 0) : index]]
-        if _is_suspect(token, words) and not any(_is_name(pair, words) for pair in pairs):
-            mended += [replace(token, text=word, corrected=word != token.text) for word in _meant(token.text, words)]
+        if _is_suspect(token, words) and not _is_part_of_name(tokens, index, words):
+            mended += [replace(token, text=word, written=word) for word in _meant(token.text, words)]
         else:
             mended.append(token)
     return mended
+
+
+def _is_part_of_name(tokens: list[Token], index: int, words: Vocabulary) -> bool:
+    near = [token.written for token in tokens[max(index - 2, 0) : index] if token.written]
+    following = [token.written for token in tokens[index : index + 5] if token.written]
+    return any(
+        _is_name("".join(near[start:] + following[:count]), words)
+        for start in range(len(near) + 1)
+        for count in (1, 2, 3)
+    )
 
 
 def _is_name(word: str, words: Vocabulary) -> bool:

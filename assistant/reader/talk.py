@@ -1,6 +1,6 @@
 """What is said to the assistant rather than about a vehicle: commands, small talk, and questions for the business."""
 
-from assistant.reader.contract import Context, Span
+from assistant.reader.contract import Span
 from assistant.reader.mention import Clause, Mention
 from assistant.reader.tokens import Token
 from assistant.tools.inputs import (
@@ -18,6 +18,14 @@ from search.fields import FIELDS
 
 # Where a message holds several, the earliest here is answered.
 _TALK = ("are_you_a_bot", "help", "goodbye", "thanks", "greeting", "acknowledge")
+# Commands only when they are the whole message.
+_LONE_WORDS: dict[str, Frozen] = {
+    "more": MoreResults(),
+    "next": MoreResults(),
+    "back": UndoSearch(),
+    "previous": UndoSearch(),
+    "clear": ResetSearch(),
+}
 LARGEST_NUMBER = 2_000_000_000
 # A statement of this many words that holds nothing we know is chat, and not a garbled wish.
 SHORTEST_CHAT = 5
@@ -59,7 +67,8 @@ def commands(clauses: list[Clause]) -> list[Frozen]:
     wishing = any(clause.targets for clause in clauses)
     for clause in clauses:
         for mention in clause.of_kind("intent") if not clause.handled else ():
-            steps += _command(mention, clause, wishing)
+            # "Go back to how it was" says undo twice and means it once.
+            steps += [step for step in _command(mention, clause, wishing) if step not in steps]
     resets = [step for step in steps if isinstance(step, ResetSearch)]
     return resets[:1] or steps[:3]
 
@@ -105,7 +114,7 @@ def topics(clauses: list[Clause]) -> list[Frozen]:
     return [BusinessAnswer(topic=topic) for topic in dict.fromkeys(one.value for one in asked)]
 
 
-def last_resort(clauses: list[Clause], unused: list[Span], context: Context) -> tuple[list[Frozen], list[Span], str]:
+def last_resort(clauses: list[Clause], unused: list[Span]) -> tuple[list[Frozen], list[Span], str]:
     """For a message that led to no call: what to answer, what to report as unused, and the doubt."""
     mentions = [one for clause in clauses for one in clause.mentions]
     talk = {one.value for one in mentions if one.kind == "talk"}
@@ -117,12 +126,12 @@ def last_resort(clauses: list[Clause], unused: list[Span], context: Context) -> 
         return [], unused, ""
     if topic := next((topic for topic in _TALK if topic in talk), ""):
         return [SmallTalk(topic=topic)], [], "it says more than small talk" if len(unknown) > 2 else ""  # type: ignore[arg-type]
-    if [one.text for one in mentions if not one.is_word("filler")] in (["more"], ["next"]) and context.shown:
-        return [MoreResults()], [], ""
+    if lone := _LONE_WORDS.get(" ".join(one.text for one in mentions if one.text not in ("please", "ok"))):
+        return [lone], [], ""
     if any(clause.says("want") and clause.has_word("vehicle") for clause in clauses) and not unknown:
         return [Recommend()], [], ""
     if any(one.has("background") for one in mentions) or any(one.used for one in open_targets):
-        return [SmallTalk(topic="acknowledge")], [], ""
+        return [SmallTalk(topic="acknowledge")], [], "it seems to tell a story and ask for nothing"
     if len(unknown) > 1 and len(mentions) >= SHORTEST_CHAT and not any(one.text == "change" for one in mentions):
         return [SmallTalk(topic="other_subject")], [], "none of it is about vehicles that the reader can tell"
     if mentions and all(map(_is_nod, mentions)):

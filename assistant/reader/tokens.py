@@ -25,7 +25,8 @@ class Token:
     # No space parts it from the token before.
     glued: bool = False
     capital: bool = False
-    corrected: bool = False
+    # Folded and no more, for names: the R of "Wagon R" is not "are". Empty for the rest of a word that was spelled out.
+    written: str = ""
 
 
 def tokenise(text: str, spellings: Mapping[str, tuple[str, ...]]) -> list[Token]:
@@ -34,10 +35,13 @@ def tokenise(text: str, spellings: Mapping[str, tuple[str, ...]]) -> list[Token]
         written, (start, end) = match[0], match.span()
         glued = bool(tokens) and tokens[-1].end == start
         if match.lastgroup == "word":
-            words = _spelled_out(written, spellings)
-            tokens += [Token(word, start, end, "word", glued, written[0].isupper()) for word in words if word]
+            first, *rest = _spelled_out(written, spellings)
+            if first:
+                tokens.append(Token(first, start, end, "word", glued, written[0].isupper(), fold(written)))
+                tokens += [Token(word, start, end, "word", glued=True) for word in rest]
         elif match.lastgroup == "number":
-            tokens.append(Token(written.replace(",", ""), start, end, "number", glued))
+            digits = written.replace(",", "")
+            tokens.append(Token(digits, start, end, "number", glued, written=digits))
         else:
             mark = "," if written.startswith("..") else _SAME_MARK.get(written, written)
             tokens.append(Token(mark, start, end, "mark", glued))
@@ -46,7 +50,7 @@ def tokenise(text: str, spellings: Mapping[str, tuple[str, ...]]) -> list[Token]
 
 def _spelled_out(written: str, spellings: Mapping[str, tuple[str, ...]]) -> tuple[str, ...]:
     stem, *ending = re.split("['’`]", written.casefold())
-    if ending and ending[0] in _CONTRACTED and stem != "let":
+    if ending and ending[0] in _CONTRACTED and stem != "let" and fold(written) not in spellings:
         return (*spellings.get(fold(stem), (fold(stem),)), _CONTRACTED[ending[0]])
     return spellings.get(fold(written), (fold(written),))
 

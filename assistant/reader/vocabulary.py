@@ -84,6 +84,9 @@ class Language:
     numbers: dict[str, float] = field(default_factory=dict)
     # Number words that are also ordinary words, and so count only before a unit.
     doubtful_numbers: dict[str, float] = field(default_factory=dict)
+    # What a word adds to the number after it: "saade teen" is three and a half.
+    fractions_before: dict[str, float] = field(default_factory=dict)
+    postcode_areas: dict[str, str] = field(default_factory=dict)
     scales: dict[str, int] = field(default_factory=dict)
     units: Phrases[str] = field(default_factory=Phrases)
     rates: Phrases[str] = field(default_factory=Phrases)
@@ -150,7 +153,13 @@ def language(market: Market) -> Language:
         word for phrase, meaning in built.phrases.entries.items() if meaning.kind == "value" for word in phrase.split()
     }
     built.words = frozenset().union(
-        built.phrases.words(), built.units.words(), built.numbers, built.doubtful_numbers, built.scales
+        built.phrases.words(),
+        built.units.words(),
+        built.numbers,
+        built.doubtful_numbers,
+        built.fractions_before,
+        built.scales,
+        built.rates.words(),
     )
     local = [name for name, named in built.names.items() if any(one.local for one in named)]
     towns = [name for name, places in place_names(market).items() if places[0].population >= WELL_KNOWN_POPULATION]
@@ -159,7 +168,7 @@ def language(market: Market) -> Language:
 
 
 def _add_tables(built: Language, tables: dict[str, Any]) -> None:
-    for name in ("numbers", "doubtful_numbers", "scales"):
+    for name in ("numbers", "doubtful_numbers", "fractions_before", "scales", "postcode_areas"):
         getattr(built, name).update(tables.pop(name, {}))
     for name, words in tables.pop("classes", {}).items():
         built.classes[name] = built.classes.get(name, frozenset()) | frozenset(words.split())
@@ -214,8 +223,9 @@ def vocabulary(stock: StockNames, answers: Answers = ()) -> Vocabulary:
     stocked = _stock_names(stock)
     names = base.names | {key: [*named, *base.names.get(key, ())] for key, named in stocked.items()}
     cities = {fold(place.city): place.city for place in stock.places if place.in_stock}
+    parts = [fold(word) for name in (*cities.values(), *(one.model for one in stock.models)) for word in name.split()]
     targets = defaultdict(list)
-    for word in dict.fromkeys((*cities, *stocked, *base.spelling_targets, *sorted(staff.words()))):
+    for word in dict.fromkeys((*cities, *stocked, *parts, *base.spelling_targets, *sorted(staff.words()))):
         if len(word) > 3 and word.isalpha():
             targets[word[0]].append(word)
     trims = {fold(trim): trim for model in stock.models for trim in sorted(model.trims)}

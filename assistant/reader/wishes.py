@@ -58,6 +58,7 @@ class Wisher:
                     self._read(mention, clause)
         if not self.drafts:
             self._read_remark_on_last_change()
+        self.drafts = [_without_empty_choice(draft) for draft in self.drafts]
         return [change for draft in self.drafts if (change := self._finished(draft))]
 
     def _read(self, mention: Mention, clause: Clause) -> None:
@@ -136,13 +137,21 @@ class Wisher:
         if mention.has("replaced"):
             return "" if replacements and not mention.has("remove") else "remove"
         if mention.has("tolerate"):
-            return "allow" if is_banned or not (self._wanted(name) or mention.has("also")) else "add"
+            if is_banned or (self._wanted(name) and name != "features"):
+                return "allow" if is_banned else "add"
+            if not any(cue.text == "would not mind" for cue in mention.cues):
+                return "allow"
+            mention.roles.add("soft")
         if mention.has(*FORGETTING) and not mention.has("soft"):
             rules_out = mention.has("remove") and not (is_held or is_banned) and name != "features"
             narrower = any(value.startswith(f"{held} ") for held in self._wanted(name))
             return "exclude" if rules_out or (narrower and mention.has("remove")) else "remove"
         if mention.has("not", "except"):
-            if name == "needs" or (is_held and name == "features" and any("nahi" in cue.text for cue in mention.cues)):
+            if (
+                name == "needs"
+                or (name == "tags" and not _is_plainly_refused(mention))
+                or (is_held and name == "features" and any("nahi" in cue.text for cue in mention.cues))
+            ):
                 return "remove"
             return "remove" if self._is_corrected(mention, replacements, is_held) else "exclude"
         if mention.has("only", "instead") and not mention.has("also"):
@@ -293,7 +302,11 @@ class Wisher:
         name = "location" if name == "radius" else name
         if mention.has(*STRENGTHS) and not mention.has("not") and (name in self.held.must or name in self.held.prefer):
             self._draft("soften" if mention.has("soft") else "firm", name, mention, **part)
-        elif mention.has(*FORGETTING, "any") or (mention.has("not") and _denies_a_limit(mention, clause)):
+        elif (
+            mention.has(*FORGETTING, "any", "tolerate")
+            or _welcomes_others(mention, clause)
+            or (mention.has("not") and _denies_a_limit(mention, clause))
+        ):
             self._draft("remove", name, mention, **part)
 
     def _order_by(self, mention: Mention) -> None:
@@ -309,7 +322,10 @@ class Wisher:
         measured = self._said(SORTS[mention.value].field or "radius")
         if mention.value == "distance":
             measured += self._said("location")
-        if mention.has(*FORGETTING, "not", "replaced"):
+        widens = mention.value == "distance" and mention.has("also", "ok") and mention.kind == "leaning"
+        if widens or (mention.text in ("nearby", "close by") and self._said("location")):
+            self._draft("set", "location", mention, radius=NEARBY_RADIUS)
+        elif mention.has(*FORGETTING, "not", "replaced"):
             if self.held.sort == mention.value:
                 self._draft("remove", "sort", mention)
         elif mention.kind == "sort":
@@ -320,6 +336,11 @@ class Wisher:
     def _read_remark_on_last_change(self) -> None:
         """ "That's a must" and "only if possible" are about whatever was changed last."""
         mentions = [one for clause in self.clauses if not clause.handled for one in clause.mentions]
+        if direction := next((one for one in mentions if one.says("rising", "falling") and " " in one.text), None):
+            self._draft("set", "sort", direction, values=[_ORDERS["price"][direction.value]])
+        elif self.held.cities and (near := next((one for one in mentions if one.says("near")), None)):
+            if not any(one.kind in ("value", "strange", "wish") for one in mentions):
+                self._draft("set", "location", near, radius=NEARBY_RADIUS)
         last = [name for name in self.context.state.last_changed if name in FIELDS]
         if not last or any(one.is_target or one.kind in ("content", "strange") for one in mentions):
             return
@@ -342,8 +363,28 @@ def _prefer_the_narrower(draft: Draft) -> None:
     ]
 
 
+def _without_empty_choice(draft: Draft) -> Draft:
+    """ "Manual or automatic" rules nothing out."""
+    everything = set(FIELDS[draft.field].values) if draft.field in FIELDS else set()
+    if everything and draft.op in ("set", "add", "allow") and set(draft.details.get("values", ())) == everything:
+        return Draft("remove", draft.field, draft.sources, {})
+    return draft
+
+
+def _is_plainly_refused(mention: Mention) -> bool:
+    """ "No tippers" rules them out. Being "sick of the ULEZ charge" is no dislike of vehicles that are exempt."""
+    return any(cue.text in ("no", "not", "without", "do not", "nahi", "nahi chahiye") for cue in mention.cues)
+
+
 def _radius_part(name: str) -> dict[str, Any]:
     return {"part": "radius"} if name == "radius" else {}
+
+
+def _welcomes_others(mention: Mention, clause: Clause) -> bool:
+    """ "Other makes are fine too"."""
+    return clause.beside(mention, -1).text in ("other", "different") and (
+        mention.has("also", "ok") or clause.says("want")
+    )
 
 
 def _denies_a_limit(mention: Mention, clause: Clause) -> bool:
