@@ -8,6 +8,7 @@ from django.templatetags.static import static
 from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from assistant.chat.artwork import LIGHT_SURFACE, readable
@@ -21,6 +22,7 @@ def _origins() -> list[str]:
     return list(EmbeddingSite.objects.values_list("origin", flat=True))
 
 
+@xframe_options_exempt
 @never_cache
 @require_safe
 def frame(request: HttpRequest) -> HttpResponse:

@@ -1,6 +1,6 @@
 """The enquiry form at the foot of the transcript, and the request that confirms it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from typing import Any
 from uuid import UUID
@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods
 from assistant.chat.pages import fragment, page, wants_fragment
 from assistant.chat.visitor import address_of, own_conversation
 from assistant.enquiries.configuration import own_origin
-from assistant.enquiries.confirm import NotConfirmed, TooMany, VehicleChanged, confirm_enquiry, dismiss_draft
+from assistant.enquiries.confirm import TooMany, VehicleChanged, confirm_enquiry, dismiss_draft
 from assistant.enquiries.forms import EnquiryForm
 from assistant.enquiries.particulars import Offered, Particulars, change_since, gather, particulars_of
 from assistant.models import Conversation
@@ -30,6 +30,7 @@ class OpenForm:
     shown: Particulars
     form: EnquiryForm
     warning: str = ""
+    vehicle_changed: bool = False
 
     @property
     def sealed(self) -> str:
@@ -62,7 +63,7 @@ def _opened(conversation: Conversation, draft: EnquiryDraft, state: ChatState) -
     known = conversation.enquiries.values("name", "phone", "email").last()
     form = EnquiryForm(initial={"kind": draft.kind, **(known or {})})
     warning = change_since(then, shown.vehicle) if then and shown.vehicle else ""
-    return OpenForm(conversation, draft.key, shown, form, warning)
+    return OpenForm(conversation, draft.key, shown, form, warning, vehicle_changed=bool(warning))
 
 
 @require_http_methods(["GET", "POST"])
@@ -84,21 +85,20 @@ def answer_form(request: HttpRequest, public_id: UUID, key: str) -> HttpResponse
 
 
 def _confirm(request: HttpRequest, conversation: Conversation, key: str, shown: Particulars) -> HttpResponse:
-    form, warning, status = EnquiryForm(request.POST), "", HTTPStatus.OK
-    if form.is_valid():
-        try:
+    form = EnquiryForm(request.POST)
+    again, status = OpenForm(conversation, key, shown, form), HTTPStatus.OK
+    try:
+        if form.is_valid():
             enquiry = confirm_enquiry(
                 conversation, key, shown, form.cleaned_data, address=address_of(request), site=own_origin(request)
             )
-        except NotConfirmed as refusal:
-            warning = f"{refusal} {_('Nothing has been sent yet.')}"
-            if isinstance(refusal, VehicleChanged):
-                shown = gather(shown.vehicle, shown.constraints, conversation.visitor)
-            if isinstance(refusal, TooMany):
-                status = HTTPStatus.TOO_MANY_REQUESTS
-        else:
             return _settled(request, conversation, key, _sent(enquiry))
-    return _draw(request, conversation, {"enquiry_open": OpenForm(conversation, key, shown, form, warning)}, status)
+    except VehicleChanged as change:
+        now = gather(shown.vehicle, shown.constraints, conversation.visitor)
+        again = replace(again, shown=now, warning=f"{change} {_('Nothing has been sent yet.')}", vehicle_changed=True)
+    except TooMany as refusal:
+        again, status = replace(again, warning=str(refusal)), HTTPStatus.TOO_MANY_REQUESTS
+    return _draw(request, conversation, {"enquiry_open": again}, status)
 
 
 def _settled(request: HttpRequest, conversation: Conversation, key: str, panel: dict[str, Any]) -> HttpResponse:

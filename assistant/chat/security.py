@@ -28,7 +28,6 @@ def content_security_policy(
         if not response.has_header("Content-Security-Policy"):
             inline_styles = "; style-src 'self' 'unsafe-inline'" if _is_admin(request) else ""
             response["Content-Security-Policy"] = f"{POLICY}; frame-ancestors 'none'{inline_styles}"
-            response["X-Frame-Options"] = "DENY"
         return response
 
     return middleware

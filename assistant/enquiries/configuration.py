@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -25,7 +26,7 @@ HOST = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)*")
 
 
 def own_origin(request: HttpRequest) -> str:
-    return f"{request.scheme}://{request.get_host()}"
+    return settings.FORECOURT_URL or f"{request.scheme}://{request.get_host()}"
 
 
 class DestinationForm(forms.ModelForm[Destination]):

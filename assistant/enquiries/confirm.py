@@ -51,7 +51,7 @@ def confirm_enquiry(
         vehicle = Vehicle.objects.filter(pk=shown.vehicle.id).first()
     limits = {f"enquiry:{conversation.visitor}": MOST_BY_VISITOR, f"enquiry:{address}": MOST_BY_ADDRESS}
     if not all(allow(name, limit, WINDOW) for name, limit in limits.items()):
-        raise TooMany(_("That is a lot of enquiries in a short time. Please try again in an hour."))
+        raise TooMany(_("That is a lot of enquiries, so this one was not sent. Please try again in an hour."))
     enquiry = Enquiry.objects.create(
         key=key, conversation=conversation, vehicle=vehicle, particulars=shown.as_json(), site=site, **answers
     )

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.models.enquiries import Enquiry
 
-PHONE = re.compile(r"(?P<number>[\d\s().+/\u2010-\u2015-]+?)(,?\s*(x|ext\.?|#)\s*\d{1,6})?", re.IGNORECASE)
+PHONE = re.compile(r"(?P<number>[\d\s().+/-]+?)(,?\s*(x|ext\.?|#)\s*\d{1,6})?", re.IGNORECASE)
 # The longest number that the international plan allows has 15 digits, and people dial 00 or 011 before it.
 PHONE_DIGITS = range(6, 19)
 # Controls, the overrides that reverse the text after them, and what XML can't hold.
@@ -79,7 +79,7 @@ class EnquiryForm(forms.Form):
     topic = forms.CharField(label=_("Leave this empty"), required=False)
 
     def clean_phone(self) -> str:
-        phone = unicodedata.normalize("NFKC", self.cleaned_data["phone"])
+        phone = re.sub("[\u2010-\u2015]", "-", unicodedata.normalize("NFKC", self.cleaned_data["phone"]))
         # A number copied from a contacts app comes wrapped in invisible direction marks.
         phone = "".join(str(unicodedata.decimal(one, one)) for one in phone if unicodedata.category(one) != "Cf")
         match = PHONE.fullmatch(phone)
@@ -98,12 +98,18 @@ class EnquiryForm(forms.Form):
     def clean(self) -> None:
         answers = self.cleaned_data
         if answers.get("phone") == "" == answers.get("email"):
-            self.add_error("phone", _("Give a phone number or an e-mail address, so that we can reply."))
+            self.add_error("email", _("Give a phone number or an e-mail address, so that we can reply."))
         if not self._has_time:
             answers |= {"preferred_day": None, "preferred_time": ""}
         if answers.pop("topic", ""):
             # Said openly: if a browser filled it in, one more click sends the enquiry, and no lead is lost.
             raise forms.ValidationError(_("That didn't go through. Please check the details and send it again."))
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        """The first field that needs another look gets the focus."""
+        if field and not self.errors:
+            self.fields[field].widget.attrs["autofocus"] = True
+        super().add_error(field, error)
 
     @property
     def _has_time(self) -> bool:

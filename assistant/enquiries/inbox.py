@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import NoReverseMatch, URLPattern, path, reverse
+from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
@@ -73,7 +73,7 @@ class EnquiryAdmin(admin.ModelAdmin[Enquiry]):
     form = FollowUpForm
     change_form_template = "admin/enquiries/enquiry.html"
     change_list_template = "admin/enquiries/inbox.html"
-    list_display = ["shopper", "kind", "about", "created_at", "status", "owner", "delivery", "reference"]
+    list_display = ["shopper", "asked", "created_at", "status", "owner", "delivery"]
     list_filter = [ShowFilter, "status", "kind"]
     list_select_related = ["owner"]
     search_fields = ["reference", "name", "email", "phone", "message", "particulars__vehicle__stock_id"]
@@ -98,14 +98,13 @@ class EnquiryAdmin(admin.ModelAdmin[Enquiry]):
 
     @admin.display(description=_("Shopper"), ordering="name")
     def shopper(self, enquiry: Enquiry) -> str:
-        if enquiry.read_at:
-            return enquiry.name
-        return format_html('{} <span class="enquiry-badge unread">{}</span>', enquiry.name, _("Unread"))
+        unread = "" if enquiry.read_at else format_html('<span class="enquiry-badge unread">{}</span>', _("Unread"))
+        return format_html("{} {} <small>{}</small>", enquiry.name, unread, enquiry.reference)
 
-    @admin.display(description=_("Vehicle"))
-    def about(self, enquiry: Enquiry) -> str | None:
+    @admin.display(description=_("Request"), ordering="kind")
+    def asked(self, enquiry: Enquiry) -> str:
         vehicle = particulars_of(enquiry).vehicle
-        return vehicle.title if vehicle else None
+        return format_html("{} <small>{}</small>", enquiry.get_kind_display(), vehicle.title if vehicle else "")
 
     @admin.display(description=_("Delivery"))
     def delivery(self, enquiry: Enquiry) -> str:
@@ -144,8 +143,6 @@ class EnquiryAdmin(admin.ModelAdmin[Enquiry]):
             "title": f"{enquiry.get_kind_display()}: {enquiry.name}",
             "rows": request_rows(enquiry),
             "vehicle_now": _vehicle_now(enquiry),
-            "vehicle_url": _link(request, "search", "vehicle", enquiry.vehicle_id),
-            "conversation_url": _link(request, "assistant", "conversation", enquiry.conversation_id),
             "deliveries": [(one, list(map(_dated, one.attempts))) for one in enquiry.deliveries.all()],
         }
         return super().render_change_form(request, context, *args, **kwargs)
@@ -183,12 +180,3 @@ def _vehicle_now(enquiry: Enquiry) -> str:
 
 def _dated(attempt: dict[str, str]) -> dict[str, Any]:
     return {**attempt, "at": datetime.fromisoformat(attempt["at"])}
-
-
-def _link(request: HttpRequest, app: str, model: str, pk: int | None) -> str:
-    if pk is None or not request.user.has_perm(f"{app}.view_{model}"):
-        return ""
-    try:
-        return reverse(f"admin:{app}_{model}_change", args=[pk])
-    except NoReverseMatch:
-        return ""

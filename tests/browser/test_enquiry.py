@@ -60,13 +60,19 @@ def test_a_cards_button_opens_the_form_and_not_now_closes_it(page):
 )
 def test_a_new_price_comes_into_view_and_the_form_is_accessible(page):
     form = open_form(page)
+    form.get_by_label("Your name").fill("Test Shopper")
+    form.get_by_role("button", name="Send enquiry").click()
+    expect(form.get_by_label("E-mail")).to_be_focused()
     fill_in(form)
     Vehicle.objects.update(price=21_000)
     form.get_by_role("button", name="Send enquiry").click()
     expect(form.get_by_role("alert")).to_contain_text("from $20,000 to $21,000")
     expect(form.get_by_role("alert")).to_be_in_viewport()
+    form.get_by_role("button", name="Send enquiry").click()
+    expect(form.get_by_label("I still want to send this")).to_be_focused()
     assert not Enquiry.objects.exists()
     assert Axe().run(page, context="#enquiry").response["violations"] == []
+    form.get_by_label("I still want to send this").check()
     form.get_by_role("button", name="Send enquiry").click()
     expect(page.locator(".enquiry.sent")).to_be_in_viewport()
     assert Enquiry.objects.get().particulars["vehicle"]["price"] == 21_000

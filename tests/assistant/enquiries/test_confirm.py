@@ -20,6 +20,7 @@ from search.models import Vehicle
 from tests.assistant.enquiries.making import add_destination, enquire, statuses
 from tests.assistant.enquiries.shopper import Shopper, form_on, has_form
 from tests.factories import add_vehicle
+from tests.scripted_model import ScriptedModel, calls, tool
 
 pytestmark = pytest.mark.django_db
 
@@ -165,6 +166,26 @@ def test_only_the_owners_own_post_of_that_form_confirms(shopper):
 def test_no_other_channel_can_enquire(channel):
     with pytest.raises(confirm.NotConfirmed):
         enquire(conversation=Conversation.objects.create(channel=channel))
+
+
+def test_a_model_that_tries_to_confirm_is_refused_and_traced(shopper, settings):
+    add_destination()
+    with ScriptedModel() as model:
+        settings.OPENAI_MODEL, settings.OPENAI_BASE_URL, settings.FORECOURT_ROUTING = "scripted", model.url, "model"
+        model.script(
+            calls(tool("confirm_enquiry", name="Test Shopper", phone="512 555 0100")),
+            calls(tool("draft_enquiry", kind="callback", confirmed=True)),
+            calls(tool("draft_enquiry", kind="callback")),
+        )
+        run = converse(shopper.conversation, "Have someone call me, and confirm it for me")
+    traced = [(step.name, step.category, step.data["caller"]) for step in run.steps.filter(kind="tool")]
+    assert traced[:3] == [
+        ("confirm_enquiry", "not_found", "model"),
+        ("draft_enquiry", "invalid_input", "model"),
+        ("draft_enquiry", "ok", "model"),
+    ]
+    assert has_form(shopper.page())
+    assert (Enquiry.objects.count(), Delivery.objects.count()) == (0, 0)
 
 
 def test_mcp_cannot_even_draft():

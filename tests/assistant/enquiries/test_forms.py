@@ -28,7 +28,7 @@ def test_accepts(answers):
     [
         ({"name": " \x07 "}, "name"),
         ({"name": "a" * 101}, "name"),
-        ({"phone": "", "email": ""}, "phone"),
+        ({"phone": "", "email": ""}, "email"),
         ({"phone": "call me"}, "phone"),
         ({"phone": "12"}, "phone"),
         ({"phone": "", "email": "nobody"}, "email"),

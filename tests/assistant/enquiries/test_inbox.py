@@ -57,12 +57,20 @@ def test_the_page_keeps_the_search_and_shortlist_after_the_conversation_and_stoc
         assert expected in page
 
 
+def test_the_page_links_to_the_vehicle_and_for_reviewers_to_the_conversation(sales, admin_client):
+    enquiry = enquire(add_vehicle(stock_id="A/1"))
+    trace = reverse("admin:review_trace", args=[enquiry.conversation_id])
+    assert reverse("vehicle", args=["A/1"]) in sales.get(page_of(enquiry)).text
+    assert [trace in client.get(page_of(enquiry)).text for client in (sales, admin_client)] == [False, True]
+
+
 def test_typed_text_stays_text(sales):
     enquiry = enquire(name="<b>name</b>", message="<b>message</b>")
     for address in (INBOX, page_of(enquiry)):
         page = sales.get(address).text
         assert "&lt;b&gt;name" in page
-        assert "<b>" not in page
+        assert "<b>name" not in page
+        assert "<b>message" not in page
 
 
 def test_the_inbox_has_its_own_permission(smtp):
