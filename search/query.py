@@ -5,8 +5,9 @@ from functools import lru_cache, reduce
 from operator import add, and_, or_
 from typing import Any
 
-from django.db.models import Case, Count, F, IntegerField, Lookup, Q, QuerySet, Value, When
+from django.db.models import Case, Count, ExpressionWrapper, F, IntegerField, Q, QuerySet, Value, When
 from django.db.models.expressions import RawSQL
+from django.db.models.lookups import GreaterThan
 
 from search.constraints import Condition, Constraints
 from search.fields import FIELDS, SORTS, Kind
@@ -18,12 +19,6 @@ from search.text import padded_words
 
 Musts = Mapping[str, Condition]
 NEVER = Q(pk__in=[])
-
-
-class HasAny(Lookup[tuple[str, ...]]):
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        column, _no_params = self.process_lhs(compiler, connection)
-        return f"({column} & %s) <> 0", [self.rhs]
 
 
 def matching(must: Musts, names: StockNames) -> QuerySet[Vehicle]:
@@ -70,7 +65,8 @@ def _has_any(name: str, values: tuple[str, ...], names: StockNames) -> Q:
     if name == "trim":
         return reduce(or_, (Q(trim_words__contains=padded_words(value)) for value in values))
     if name == "features":
-        return Q(HasAny(F("features"), Vehicle._meta.get_field("features").get_prep_value(values)))
+        bits = Vehicle._meta.get_field("features").get_prep_value(values)
+        return Q(GreaterThan(ExpressionWrapper(F("features").bitand(bits), IntegerField()), 0))
     if name == "tags":
         tags = [names.tags[value].id for value in values if value in names.tags]
         return Q(id__in=Vehicle.tags.through.objects.filter(tag__in=tags).values("vehicle"))

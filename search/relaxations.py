@@ -160,14 +160,17 @@ def unlisted(constraints: Constraints, names: StockNames) -> tuple[int, list[str
 
 
 def mostly_unlisted(constraints: Constraints, names: StockNames) -> list[str]:
-    """The must-haves for which most of the stock lists no value."""
+    """The must-haves for which most of the stock, of the body that is wanted, lists no value."""
     # Only an electric vehicle has a range, so a blank one is not a gap in the stock.
     gaps = [name for name in query.unknown_tests(constraints.must) if name != "range"]
-    return [name for name in gaps if _unlisted_share(name, names) > 0.5]
+    bodies = constraints.get("must", "body").any
+    return [name for name in gaps if _unlisted_share(name, () if name == "body" else bodies, names) > 0.5]
 
 
-@lru_cache(maxsize=64)
-def _unlisted_share(name: str, names: StockNames) -> float:
+@lru_cache(maxsize=1024)
+def _unlisted_share(name: str, bodies: tuple[str, ...], names: StockNames) -> float:
     gap = query.unknown_tests({name: Condition(min=1)})[name]
-    counts = query.matching({}, names).aggregate(total=Count("*"), blank=Count("id", filter=gap))
+    counts = query.matching({"body": Condition(any=bodies)}, names).aggregate(
+        total=Count("*"), blank=Count("id", filter=gap)
+    )
     return float(counts["blank"] / max(counts["total"], 1))

@@ -23,7 +23,7 @@ def examples(stock: Sequence[Live], names: StockNames) -> list[Action]:
         if suitable := [live for live in remaining if all(live.value(name) for name in fields)]:
             # An unusual fuel says more about what the search can do than petrol does.
             live = min(suitable, key=lambda live: "fuel" in fields and live.value("fuel") == "petrol")
-            remaining.remove(live)
+            remaining = [other for other in remaining if other.value("body") != live.value("body")] or remaining
             changes = [_wish_met_by(live, name) for name in fields]
             words = " ".join(wording.describe(change.field, change.wanted(), names) for change in changes)
             found.append(changing(capfirst(words), *changes))

@@ -16,6 +16,9 @@ from search.constraints import NOTHING, Condition, Constraints, Strength
 from search.fields import SORTS
 from search.names import StockNames
 
+# As people say it: "red, diesel, Ford, pickup, up to $30,000, in Austin".
+SPOKEN_ORDER = {"condition": -5, "colour": -4, "fuel": -3, "make_model": -2, "body": -1, "location": 1}
+
 
 def describe_search(
     searches: Sequence[SearchResult], before: ChatState, after: ChatState, names: StockNames, turn: int
@@ -29,7 +32,7 @@ def describe_search(
     start = Constraints() if any(search.action == "reset" for search in searches) else before.constraints
     sentences = [
         *(
-            _("Most of our stock lists no %s.") % wording.field_words(name, names.market)
+            _("Most of these vehicles list no %s.") % wording.field_words(name, names.market)
             for name in last.mostly_unlisted
             if name not in start.must
         ),
@@ -88,7 +91,7 @@ def _opening(
 
 def _differences(before: Constraints, after: Constraints, dropped: list[Dropped], names: StockNames) -> list[str]:
     gained: dict[Strength, list[str]] = {"must": [], "prefer": []}
-    for strength, name, condition in after.conditions():
+    for strength, name, condition in sorted(after.conditions(), key=lambda held: SPOKEN_ORDER.get(held[1], 0)):
         if (new := _new_in(condition, before.get(strength, name))) != NOTHING:
             gained[strength].append(wording.describe(name, new, names))
     explained = {one.field for one in dropped}
@@ -158,8 +161,6 @@ def _findings(result: SearchResult, after: ChatState, names: StockNames, turn: i
             yield _("None has everything you'd like, so the closest come first.")
         if constraints.sort == "distance" and not constraints.cities:
             yield _("Tell me your city and I'll put the nearest first.")
-    if after.question and after.question.kind == "offer" and not result.already_sorted:
-        yield _("Here is what would find more:") if result.total else _("Here is what would work:")
 
 
 def _count(result: SearchResult, constraints: Constraints, names: StockNames, turn: int) -> str:

@@ -88,6 +88,7 @@ def _attempted(tool: Tool, arguments: Frozen, context: ToolContext, result: Gate
         try:
             return tool.run(arguments, context)
         except OperationalError as error:
+            logger.warning("Attempt %d of step %s failed: %s", result.attempts, result.correlation_id, error)
             if not tool.retry_safe or result.attempts == MOST_ATTEMPTS:
                 raise ToolError("temporary_failure", _("The stock could not be read just now.")) from error
             if not connection.in_atomic_block:

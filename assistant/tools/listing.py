@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from assistant.tools import questions
 from assistant.tools.contract import Outcome, ToolContext
 from assistant.tools.drawing import Drawn, facts, listed
@@ -12,6 +14,7 @@ from assistant.tools.state import ChatState, Listing, Question
 from search import relaxations, wording
 from search.constraints import Constraints
 from search.explain import misses, strengths
+from search.fields import NEARBY_RADIUS
 from search.names import StockNames
 from search.results import Page, find
 
@@ -77,14 +80,20 @@ def _follow_up(state: ChatState, page: Page, names: StockNames, result: dict[str
         offers = relaxations.better_extremes(constraints, names)
     else:
         offers = []
-    if not offers and "location" in state.last_changed:
-        offers = list(filter(None, [relaxations.nearby(constraints, page.total, names)]))
+    text = _("Would one of these do?") if len(offers) > 1 else _("Would this do?")
+    if not offers and "location" in state.last_changed and (near := relaxations.nearby(constraints, page.total, names)):
+        figures = {
+            "count": wording.number(near.count, names.market),
+            "reach": wording.length(NEARBY_RADIUS, names.market),
+        }
+        offers, text = [near], _("There are %(count)s within %(reach)s. Shall I include them?") % figures
     options = [questions.accepting(offer, constraints, names) for offer in offers]
     if page.total <= FEW or result["mostly_unlisted"]:
         count, fields = relaxations.unlisted(constraints, names)
         options += [questions.seeing_unconfirmed(count, fields, names)] if count else []
+        text = text if offers else _("Shall I show those that might fit?")
     if options:
-        return Question(kind="offer", options=tuple(options))
+        return Question(kind="offer", text=text, options=tuple(options))
     return questions.next_question(state, page, names)
 
 

@@ -27,7 +27,7 @@ def chosen(choice: VehicleChoice, context: ToolContext) -> list[Drawn]:
             return named
     drawn = draw(context.on_screen, context.names)
     if not drawn:
-        raise ToolError("not_found", _("There are no vehicles in your list yet. Tell me what you are looking for."))
+        raise ToolError("not_found", _("There are no vehicles in your list for me to talk about yet."))
     if any(position > len(drawn) for position in choice.positions):
         text = ngettext("The list has only %d vehicle.", "The list has only %d vehicles.", len(drawn))
         raise ToolError("not_found", text % len(drawn))

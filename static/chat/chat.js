@@ -25,7 +25,7 @@
 
   function enqueue(message) {
     const same = (other) => other.text === message.text && other.do === message.do;
-    if (outbox.some(same)) return;
+    if (message.do && outbox.some(same)) return;
     message.bubble = Object.assign(document.createElement("p"), {
       className: message.do ? "said clicked" : "said",
       textContent: message.do ? JSON.parse(message.do).label : message.text,
@@ -151,11 +151,12 @@
   }
 
   document.addEventListener("htmx:afterSwap", ({ detail }) => {
-    if (detail.target.id === "sheet" && !detail.target.open) detail.target.showModal();
+    if (detail.target?.id === "sheet" && !detail.target.open) detail.target.showModal();
     if (detail.target === document.body) start();
   });
 
   document.addEventListener("htmx:afterRequest", ({ detail }) => {
+    if (!detail.requestConfig) return;
     const isMessage = detail.requestConfig.elt.id === "say" && outbox.length;
     if (isMessage && detail.successful) {
       outbox.shift().bubble.remove();

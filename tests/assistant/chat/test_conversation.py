@@ -1,0 +1,172 @@
+import gzip
+import re
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from assistant.models import Conversation, Run, Step
+from search.models import Vehicle
+from tests.assistant.chat.shopper import Shopper
+from tests.factories import add_vehicle
+
+pytestmark = pytest.mark.django_db
+
+
+def matches(response):
+    return re.findall(r'class="card" data-stock-id="([^"]+)"', response.text)
+
+
+def test_looking_stores_nothing(client):
+    add_vehicle()
+    assert len(matches(client.get("/"))) == 1
+    assert not Conversation.objects.exists()
+
+
+def test_someone_elses_conversation_answers_404_at_every_address():
+    owner, stranger = Shopper(), Shopper()
+    owner.say("under 20k")
+    stranger.url = owner.url
+    for path in ("", "updates/", "filters/"):
+        assert stranger.client.get(owner.url + path).status_code == Client().get(owner.url + path).status_code == 404
+    for path in ("say/", "filters/", "delete/", "1/stop/", "1/feedback/"):
+        assert stranger.post(path, text="under 5k").status_code == 404
+    assert (owner.conversation.accepted, owner.must) == (1, {"price": {"max": 20_000}})
+
+
+def test_a_message_sent_twice_is_applied_once():
+    shopper = Shopper()
+    shopper.say("under 20k")
+    for nonce in ("a", "a", "b"):
+        shopper.say("add 3k", nonce=nonce)
+    assert (shopper.conversation.accepted, shopper.must) == (3, {"price": {"max": 26_000}})
+
+
+@pytest.mark.parametrize(
+    ("edit", "words", "reason"),
+    [({"status": "sold"}, "has been sold", "sold"), ({"price": 25_000}, "outside your search on price", "price")],
+)
+def test_a_vehicle_that_stops_matching_leaves_a_marked_gap(edit, words, reason):
+    ids = [add_vehicle(price=10_000 + number).stock_id for number in range(13)]
+    shopper = Shopper()
+    assert matches(shopper.say("under 20k, cheapest first")) == ids[:12]
+    Vehicle.objects.filter(stock_id=ids[1]).update(**edit)
+    for response in (shopper.page(), shopper.say("thanks"), shopper.client.get("/")):
+        assert matches(response) == [ids[0], *ids[2:12]]
+        assert [card.position for card in response.context["cards"] if card.gone] == [2]
+        assert words in response.text
+    assert Step.objects.get(kind="recheck").data == {"position": 2, "stock_id": ids[1], "reason": reason}
+
+
+def test_a_position_counts_in_the_list_that_was_on_screen():
+    cheap, dear = add_vehicle(price=1000), add_vehicle(price=9000)
+    shopper = Shopper()
+    first = shopper.say("cheapest first").context["listing"].run_id
+    shopper.say("most expensive first")
+    shopper.say("how much is the first one?", on_screen=first)
+    shopper.say("how much is the first one?")
+    abouts = [run.reply["about"] for run in Run.objects.filter(sequence__gt=2).order_by("sequence")]
+    assert abouts == [[cheap.stock_id], [dear.stock_id]]
+
+
+def test_a_turn_makes_the_same_queries_whatever_the_cards_and_earlier_turns():
+    def queries(shopper):
+        shopper.say("under 50k")
+        with CaptureQueriesContext(connection) as captured:
+            shopper.say("under 40k", after=shopper.conversation.answered)
+        # Opening a new minute's rate tally takes two more, whenever that falls.
+        return len([query for query in captured if "assistant_tally" not in query["sql"]])
+
+    for _ in range(3):
+        add_vehicle(tags=["tipper"])
+    few = queries(Shopper())
+    for number in range(30):
+        add_vehicle(model=f"Civic {number}", tags=["tipper"])
+    talkative = Shopper()
+    for number in range(20):
+        talkative.say(f"under {60 + number}k")
+    assert queries(talkative) == few
+
+
+def test_a_message_past_the_limit_is_refused_and_kept():
+    shopper = Shopper()
+    response = shopper.client.post(shopper.url + "say/", {"text": "word " * 401})
+    assert (response.status_code, response.context["draft"]) == (400, "word " * 401)
+    assert "I can read 2000" in response.text
+    assert not Conversation.objects.exists()
+
+
+def test_markup_and_control_characters_stay_text():
+    add_vehicle(stock_id='a/b?"<x>', trim="<script>alert(1)</script>", description="</script><b>")
+    shopper = Shopper()
+    update = shopper.say("<img src=x onerror=alert(1)> \x00 under 30k")
+    vehicle_page = shopper.client.get(update.context["cards"][0].url)
+    assert vehicle_page.status_code == 200
+    for response in (update, vehicle_page, shopper.client.get("/history/")):
+        assert not re.search("<img src=x|<script>alert|</script><b>|<x>", response.text)
+
+
+def test_a_visitor_and_an_address_are_each_rate_limited(settings, monkeypatch):
+    monkeypatch.setattr("assistant.chat.sending.VISITOR_MESSAGES_A_MINUTE", 2)
+    shopper = Shopper()
+    assert 429 in [shopper.say("hello").status_code for _ in range(5)]
+    settings.FORECOURT_ADDRESS_MESSAGES_AN_HOUR = 2
+    assert 429 in [Shopper(REMOTE_ADDR="192.0.2.1").say("hello").status_code for _ in range(5)]
+    assert Shopper(REMOTE_ADDR="192.0.2.2").say("hello").status_code == 200
+
+
+def test_a_visitor_without_cookies_or_a_token_stores_nothing():
+    shopper = Shopper()
+    shopper.client.cookies.clear()
+    assert shopper.say("hello").status_code == 400
+    assert Shopper(enforce_csrf_checks=True).say("hello").status_code == 403
+    assert not Conversation.objects.exists()
+
+
+def test_the_filter_panel_counts_and_changes_the_same_state():
+    for fuel in ("hybrid", "plugin_hybrid", "diesel"):
+        add_vehicle(fuel=fuel)
+    shopper = Shopper()
+    shopper.say("diesel under 30k within 40 miles of Austin, no Jeeps")
+    sections = {
+        section.label: section for section in shopper.client.get(shopper.url + "filters/").context["form"].sections()
+    }
+    assert {value: (count, ticked) for _, value, _, count, ticked in sections["Fuel"].choices} == {
+        "diesel": ("1", True),
+        "hybrid": ("2", False),
+        "plugin_hybrid": ("1", False),
+    }
+    shopper.post("filters/", fuel=["hybrid"], year_min=2020, location=["Dallas, TX"], location_radius=40)
+    assert shopper.must == {
+        "fuel": {"any": ["hybrid"]},
+        "year": {"min": 2020},
+        "location": {"cities": ["Dallas, TX"], "radius": 40},
+        "make_model": {"none": ["Jeep"]},
+    }
+    assert "above the upper figure" in shopper.post("filters/", price_min=9, price_max=5).text
+    assert "can&#x27;t be used" in shopper.post("filters/", fuel=["steam"]).text
+    assert shopper.conversation.accepted == 2
+
+
+def test_a_shared_link_carries_the_search_and_none_of_the_words():
+    add_vehicle()
+    sender, friend = Shopper(), Shopper()
+    link = sender.say("my name is Zebedee. sedan under 30k near Austin, ideally red, no Kia").context["share_url"]
+    shared = friend.client.get(link)
+    assert "Zebedee" not in link + shared.text
+    friend.post("say/", do=str(shared.context["adopt"]))
+    assert friend.must == sender.must
+    assert friend.conversation.state["constraints"]["prefer"] == {"colour": {"any": ["red"]}}
+    assert friend.client.get(link[:-9]).status_code == 400
+
+
+def test_the_first_page_is_small_and_under_a_strict_policy(client):
+    for _ in range(12):
+        add_vehicle()
+    response = client.get("/")
+    assert "unsafe" not in response["Content-Security-Policy"]
+    parts = set(re.findall(r'(?:src|<link[^>]* href)="(/[^"]+)"', response.text))
+    bodies = [response.content, *(b"".join(client.get(part)) for part in parts)]
+    assert len(parts) > 5
+    assert sum(len(gzip.compress(body)) for body in bodies) < 150_000

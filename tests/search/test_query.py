@@ -1,0 +1,117 @@
+import random
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+from django.db import IntegrityError, transaction
+from hypothesis import given, settings
+
+from search import query
+from search.constraints import Constraints
+from search.explain import split_preferences
+from search.fields import SORTS
+from search.installation import current_market, stock_names
+from search.models import Vehicle
+from search.recheck import objection, read_live
+from search.results import find
+from tests.factories import add_vehicle
+from tests.search import strategies
+
+pytestmark = pytest.mark.django_db
+
+
+def found(**state):
+    return [live.vehicle.stock_id for live in find(Constraints(**state), stock_names(), 50).matches]
+
+
+def expected_place(live, constraints, names):
+    sort = SORTS[constraints.sort]
+    value = live.value(sort.field) if sort.field else 0
+    if constraints.sort == "distance":
+        value = live.distance_from(constraints.cities, names)
+    points = sum(wish.weight for wish in split_preferences(live, constraints, names)[0])
+    figure = round(value or 0)
+    return value is None, -figure if sort.descending else figure, -points, -live.vehicle.score, live.vehicle.pk
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_query_and_the_recheck_agree_on_matches_and_their_order(seed):
+    strategies.add_random_stock(random.Random(seed), 150)
+    names, stock = stock_names(), read_live(Vehicle.objects.all()).values()
+    sizes = []
+
+    @settings(max_examples=150)
+    @given(strategies.constraints())
+    def agree(constraints):
+        must = constraints.must
+        matches = [live for live in stock if not objection(live, must, names)]
+        matches.sort(key=lambda live: expected_place(live, constraints, names))
+        ranked = query.ranked(query.matching(must, names), constraints, names)
+        assert list(ranked.values_list("id", flat=True)) == [live.vehicle.pk for live in matches]
+        possible = {live.vehicle.pk for live in stock if not objection(live, must, names, lenient=True)}
+        unconfirmed = set(query.unconfirmed(must, names).values_list("id", flat=True))
+        assert unconfirmed == possible - {live.vehicle.pk for live in matches}
+        sizes.append(len(matches))
+
+    agree()
+    assert sum(size > 0 for size in sizes) > len(sizes) / 3
+
+
+def test_paging_neither_repeats_nor_skips_when_the_stock_moves_between_pages():
+    vehicles = [add_vehicle(price=10_000 + number % 3) for number in range(11)]
+    cheapest, names, seen = Constraints(sort="price_asc"), stock_names(), []
+    while page := find(cheapest, names, 4, skip=seen).matches:
+        seen += [live.vehicle.pk for live in page]
+        Vehicle.objects.filter(pk=page[0].vehicle.pk).update(status="sold")
+        Vehicle.objects.filter(pk=page[1].vehicle.pk).update(price=99_000)
+    assert sorted(seen) == [vehicle.pk for vehicle in vehicles]
+
+
+def test_an_unknown_fails_a_wish_and_passes_an_exclusion():
+    add_vehicle(stock_id="blank", fuel=None, payload=None)
+    assert found(must={"fuel": {"any": ["diesel"]}}) == found(must={"payload": {"max": 9000}}) == []
+    assert found(must={"fuel": {"none": ["diesel"]}, "features": {"none": ["sunroof"]}}) == ["blank"]
+
+
+def test_a_broad_value_covers_the_narrow_one_but_not_the_reverse():
+    add_vehicle(stock_id="plug", fuel="plugin_hybrid")
+    add_vehicle(stock_id="plain", fuel="hybrid")
+    assert found(must={"fuel": {"any": ["hybrid"]}}) == ["plug", "plain"]
+    assert found(must={"fuel": {"any": ["plugin_hybrid"]}}) == ["plug"]
+    assert found(must={"fuel": {"none": ["hybrid"]}}) == []
+
+
+def test_a_city_means_that_city_until_it_has_a_radius():
+    for city, region in [("Dallas", "TX"), ("Round Rock", "TX"), ("Austin", "MN"), ("Austin", "TX")]:
+        add_vehicle(stock_id=f"{city} {region}", city=city, region=region)
+    assert found(must={"location": {"cities": ["Austin, TX"]}}) == ["Austin TX"]
+    near = {"location": {"cities": ["Austin, TX"], "radius": 50}}
+    assert found(must=near, sort="distance") == ["Austin TX", "Round Rock TX"]
+
+
+def test_the_recheck_turns_away_what_the_query_got_wrong_and_the_next_match_fills_in():
+    stale, second, third = (add_vehicle(price=price) for price in (1000, 2000, 3000))
+    Vehicle.objects.filter(pk=stale.pk).update(make="Kia")
+    page = find(Constraints(must={"make_model": {"any": ["Honda"]}}, sort="price_asc"), stock_names(), 2)
+    assert [live.vehicle for live in page.matches] == [second, third]
+    assert (page.total, page.turned_away) == (2, {stale.pk: "make_model"})
+
+
+def test_a_shoppers_text_reaches_sql_only_as_a_parameter():
+    add_vehicle()
+    page = find(Constraints(must={"trim": {"none": ["x'; DROP TABLE search_vehicle"]}}), stock_names(), 5)
+    assert page.total == 1
+    assert not any("drop" in statement["sql"].lower() for statement in page.statements)
+    assert any("drop table" in str(statement["params"]) for statement in page.statements)
+
+
+@pytest.mark.parametrize("wrong", [{"price": 0}, {"year": 1800}, {"mileage": -1}, {"make": ""}, {"latitude": 91}])
+def test_the_database_refuses_an_impossible_vehicle(wrong):
+    add_vehicle(latitude=30, longitude=-97)
+    with pytest.raises(IntegrityError), transaction.atomic():
+        Vehicle.objects.update(**wrong)
+
+
+def test_a_market_setting_that_disagrees_with_the_data_is_an_error(settings):
+    settings.FORECOURT_MARKET = "uk"
+    with pytest.raises(ImproperlyConfigured, match="holds figures for 'us'"):
+        current_market()
