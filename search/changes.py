@@ -2,75 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, Self
+from typing import Literal
 
-from pydantic import Field, StringConstraints, model_validator
-
-from search.constraints import (
-    MAX_VALUES,
-    NOTHING,
-    PARTS,
-    STRENGTHS,
-    Condition,
-    Constraints,
-    Frozen,
-    Part,
-    Strength,
-    one_of,
-)
-from search.fields import FIELDS, MAX_RADIUS, SORTS, Kind
+from search.change_request import Change, Name, Operation, wanted_part
+from search.constraints import NOTHING, STRENGTHS, Condition, Constraints, Frozen, Part, Strength
+from search.fields import FIELDS, MAX_RADIUS, Kind
 from search.names import StockNames
 from search.text import fold
 
-Operation = Literal["set", "add", "exclude", "allow", "remove", "shift", "soften", "firm"]
-# PostgreSQL can store no NUL, and a name has no use for any control character.
-Name = Annotated[str, StringConstraints(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]+$")]
-
-
-class Change(Frozen):
-    op: Operation = Field(
-        description="set: replace the wanted values or a bound. add: want these values too. exclude: rule values out. "
-        "allow: stop ruling values out. remove: forget the field, one part of it or some values. shift: move a bound "
-        "that is set. soften: make a must-have a preference. firm: make a preference a must-have."
-    )
-    field: Annotated[str, one_of([*FIELDS, "sort"])]
-    strength: Strength | None = Field(None, description="must (the default) filters; prefer only ranks.")
-    values: list[Name] = Field([], max_length=MAX_VALUES, description="Choices, names, cities, or one sort order.")
-    min: int | None = Field(None, description="Inclusive lower bound to set. Null leaves it as it is.")
-    max: int | None = Field(None, description="Inclusive upper bound to set. Null leaves it as it is.")
-    radius: int | None = Field(None, description="Distance around the cities. Null leaves it as it is.")
-    part: Part | None = Field(None, description="Limits remove, shift, soften or firm to one part of the field.")
-    amount: int | None = Field(None, ge=-(10**10), le=10**10, description="shift by this much; negative is down.")
-    percent: int | None = Field(None, ge=-99, le=1000, description="shift by this share; negative is down.")
-    quote: str = Field("", max_length=2000, description="The shopper's own words that ask for this, copied exactly.")
-
-    @model_validator(mode="after")
-    def makes_sense(self) -> Self:
-        if self.field == "sort":
-            if self.op != "remove" and not (self.op == "set" and len(self.values) == 1 and self.values[0] in SORTS):
-                raise ValueError(f"sort is removed, or set to one of {', '.join(SORTS)}")
-            return self
-        kind = FIELDS[self.field].kind
-        if self.values and kind is Kind.RANGE:
-            raise ValueError(f"{self.field} takes min and max, not values")
-        if not all(fold(value) for value in self.values):
-            raise ValueError("a value needs a letter or a digit")
-        self.wanted().check(self.field)
-        if self.part and self.part not in PARTS[kind]:
-            raise ValueError(f"{self.field} has the parts {' and '.join(PARTS[kind])}")
-        if self.op not in ("set", "add") and (self.min, self.max, self.radius) != (None, None, None):
-            raise ValueError("only set and add take min, max or radius")
-        if self.op in ("set", "add", "exclude", "allow") and self.wanted() == NOTHING:
-            raise ValueError(f"{self.op} needs a value or a bound; to clear a field use remove")
-        if (self.amount is not None) + (self.percent is not None) != (self.op == "shift"):
-            raise ValueError("shift, and only shift, takes either amount or percent")
-        if self.op == "shift" and (kind not in (Kind.RANGE, Kind.PLACE) or self.part == "cities"):
-            raise ValueError("only a number or a radius can shift")
-        return self
-
-    def wanted(self) -> Condition:
-        listed = {_wanted_part(self.field): tuple(dict.fromkeys(self.values))} if self.values else {}
-        return Condition(min=self.min, max=self.max, radius=self.radius).but(**listed)
+__all__ = ["Change", "Dropped", "Name", "Operation", "Unworkable", "apply_change"]
 
 
 class Unworkable(Exception):
@@ -100,10 +40,6 @@ def apply_change(state: Constraints, change: Change, names: StockNames) -> tuple
         except ValueError as error:
             raise Unworkable("out_of_range") from error
     return _with_origins(state, edit.state, change), edit.dropped
-
-
-def _wanted_part(name: str) -> Part:
-    return PARTS[FIELDS[name].kind][0]
 
 
 def _other(strength: Strength) -> Strength:
@@ -170,7 +106,7 @@ def _set(edit: _Edit, change: Change) -> None:
 
 
 def _add(edit: _Edit, change: Change) -> None:
-    strength, part, values = _strength(change), _wanted_part(edit.name), tuple(change.values)
+    strength, part, values = _strength(change), wanted_part(edit.name), tuple(change.values)
     if part in ("any", "cities") and not edit.listed(strength, part):
         if change.strength is None and edit.listed("prefer", part):
             strength = "prefer"
@@ -184,7 +120,7 @@ def _want(edit: _Edit, strength: Strength, wanted: Condition, *, replace: bool) 
     if FIELDS[edit.name].kind is Kind.RANGE:
         _want_bounds(edit, strength, wanted)
         return
-    part = _wanted_part(edit.name)
+    part = wanted_part(edit.name)
     values: tuple[str, ...] = getattr(wanted, part)
     if not values:
         _want_radius(edit, strength, wanted.radius)
@@ -198,6 +134,8 @@ def _want(edit: _Edit, strength: Strength, wanted: Condition, *, replace: bool) 
             radius = radius or other.radius
     if replace and part != "all":
         edit.put(strength, **{part: values})
+        if strength == "must":
+            _forget_ruled_out_favourites(edit, part, values)
     else:
         edit.append(strength, part, values)
     edit.put(strength, radius=radius)
@@ -205,6 +143,16 @@ def _want(edit: _Edit, strength: Strength, wanted: Condition, *, replace: bool) 
         edit.take_out(held, "none", values, broader=True)
     if strength == "must":
         _settle_body_and_model(edit, values)
+
+
+def _forget_ruled_out_favourites(edit: _Edit, part: Part, values: tuple[str, ...]) -> None:
+    """A new value replaces a preferred one that no match could now have: "ideally red", then "make it blue"."""
+    possible = tuple(
+        held
+        for held in edit.listed("prefer", part)
+        if part == "cities" or any(edit.covers(value, held) or edit.covers(held, value) for value in values)
+    )
+    edit.put("prefer", **{part: possible})
 
 
 def _want_radius(edit: _Edit, strength: Strength, radius: int | None) -> None:
@@ -253,7 +201,7 @@ def _exclude(edit: _Edit, change: Change) -> None:
 
 
 def _rule_out(edit: _Edit, strength: Strength, values: tuple[str, ...]) -> None:
-    part = _wanted_part(edit.name)
+    part = wanted_part(edit.name)
     wanted = edit.listed("must", part) or edit.listed("prefer", part)
     unlisted = tuple(value for value in values if not any(edit.covers(value, held) for held in wanted))
     if edit.name in ("location", "needs"):

@@ -116,8 +116,12 @@ class StockNames:
         stocked = self.models_named(name)
         if stocked and fold(stocked[0].make) == fold(name):
             return frozenset()
-        listed = catalogue(self.market).named(name)
-        return (listed.bodies if listed else frozenset[str]()).union(*(model.bodies for model in stocked))
+        known = catalogue(self.market)
+        listed = [model] if (model := known.named(name)) else []
+        # "Ioniq" stands for its whole family. Once the stock answers to a name, only siblings in stock count.
+        if not known.find_make(name) and not (listed and stocked):
+            listed += [one for one in known.models if one.full_name.casefold().startswith(f"{name.casefold()} ")]
+        return frozenset[str]().union(*(one.bodies for one in listed), *(one.bodies for one in stocked))
 
     def towns(self, name: str) -> list[Town]:
         """What a city's name can mean, settled by the region given and then by where the stock is.

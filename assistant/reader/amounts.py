@@ -1,5 +1,6 @@
 """Figures as people type them, with their units. What a figure measures is settled later, in `figures`."""
 
+import re
 from dataclasses import dataclass, replace
 
 from assistant.reader.tokens import Token, is_hyphen, text_at
@@ -7,6 +8,7 @@ from assistant.reader.vocabulary import Language
 
 MAX_DIGITS = 15
 YEARS = range(1950, 2041)
+_DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 _FRACTIONS = {"half": 0.5, "quarter": 0.25, "quarters": 0.25}
 
 
@@ -132,6 +134,9 @@ def _number(tokens: list[Token], start: int, language: Language) -> tuple[float,
         value, index = float(word[:MAX_DIGITS]), start + 1
         if (word, text_at(tokens, index)) in (("1", "/"), ("3", "/")) and text_at(tokens, index + 1) in ("2", "4"):
             return value / int(tokens[index + 1].text), index + 2
+        if _DOTTED_THOUSANDS.fullmatch(word) and text_at(tokens, index) not in language.scales:
+            unit = language.units.match(tokens, index)
+            return value * (1 if unit and unit[0] in ("ton", "tonne") else 1000), index
         if len(word) <= 3 and text_at(tokens, index) == "000":
             value, index = value * 1000, index + 1
     elif word in language.fractions_before and text_at(tokens, start + 1) not in language.fractions_before:

@@ -15,6 +15,8 @@ def mark_background(clauses: list[Clause]) -> None:
         carried = previous is not None and previous.background and _carries_on(previous, clause)
         _mark(clause, carried or _is_told(clause))
         previous = clause
+    for label, reply in pairwise(clauses):
+        _mark_form_label(label, reply)
     _yield_to_plain_wishes(clauses)
     _rescue_budget(clauses)
 
@@ -26,6 +28,27 @@ def _is_told(clause: Clause) -> bool:
         and verb.text.endswith("ed")
         and (subject.is_word("person", "it") or subject.says("have"))
         for subject, verb in pairwise(one for one in clause.mentions if one.text not in _ADVERBS)
+    )
+
+
+def _mark_form_label(label: Clause, reply: Clause) -> None:
+    """In "New or used: used", only the reply is a wish."""
+    offered = {one.value for one in label.of_kind("value")}
+    replied = reply.opener in (":", "?") and any(one.value in offered for one in reply.of_kind("value"))
+    if label.has_word("or") and (replied or (reply.opener == ":" and not reply.targets)):
+        for mention in label.mentions:
+            mention.roles.add("background")
+
+
+def _is_complained_of(target: Mention, clause: Clause) -> bool:
+    """ "The Civic isn't going to cut it": a denial follows it, and denies nothing that we know."""
+    following = clause.mentions[clause.mentions.index(target) + 1 :][:3]
+    verbal = clause.beside(target, 1).text not in ("no", "not", "without", "nothing", "never", "non")
+    verbal &= clause.beside(target, 1).text not in ("that", "which")
+    denial = next((one for one in following if one.is_cue or one.is_target), EDGE)
+    named = clause.beside(target, -1).text == "the" or target.text.endswith("s")
+    return (
+        named and verbal and denial.says("not") and not denial.used and not target.cues and not clause.has_word("with")
     )
 
 
@@ -71,7 +94,9 @@ def _mark(clause: Clause, telling: bool) -> None:
             telling = True
         elif _opens_wish(mention, clause):
             telling = False
-        elif telling and not _survives(mention, clause):
+        elif (telling and not _survives(mention, clause)) or (
+            mention.kind == "value" and _is_complained_of(mention, clause)
+        ):
             mention.roles.add("background")
     clause.background = telling
 
@@ -119,6 +144,8 @@ def _survives(mention: Mention, clause: Clause) -> bool:
         return len(lead) > 1 and lead[0].is_word("moving") and lead[1].is_word("to")
     if not mention.amount:
         return False
+    if mention.has("up", "down") and not clause.has_word("stranger"):
+        return True
     budgeted = any(one.text in ("budget", "to spend", "spend", "afford") for one in clause.of_kind("field"))
     return mention.amount.unit == "people" or (budgeted and not mention.amount.is_year and not clause.has_word("past"))
 

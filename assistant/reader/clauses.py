@@ -26,6 +26,9 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
     for clause in kept:
         opening = next((one for one in clause.mentions if not one.is_word("filler", "and", "but", "so")), None)
         clause.question |= opening is not None and opening.kind == "ask"
+        for mention in clause.of_kind("ask"):
+            if mention.value == "whether" and mention is not opening and not (opening and opening.kind == "talk"):
+                mention.kind, mention.value = "word", "filler"
     return kept
 
 

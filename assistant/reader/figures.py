@@ -166,6 +166,13 @@ class Measurer:
     def _unitless(self, mention: Mention, amount: Amount, clause: Clause, word: str, last: str) -> str:
         if word == "mileage" and self.market.code == "in" and amount.is_bare and amount.value <= HIGHEST_ECONOMY:
             return "economy"
+        if (
+            amount.is_bare
+            and max(amount.ends) < 40
+            and (mention.has("from", "until", "newer", "older") or word == "year")
+        ):
+            mention.amount = replace(amount, value=2000 + amount.value, upper=amount.upper and 2000 + amount.upper)
+            return "year" if amount.value >= 10 or mention.text.startswith("0") else ""
         if amount.is_year and not (word in ("price", "mileage", *WEIGHTS) and amount.value % 50 == 0):
             return "price" if self._is_price_not_year(mention, amount) else "year"
         if word and _could_be(amount, word, self.market):
@@ -174,7 +181,7 @@ class Measurer:
             return self._shifted(amount)
         if amount.value >= 5000 and self._explains_low_mileage(mention):
             return "mileage"
-        corrected = clause.opener == "correction" or clause.has_word("correction")
+        corrected = clause.has_word("correction") or any(one.text == "actually" for one in clause.mentions)
         recent = [name for name in (last, *self._recent_fields()) if name in (*RANGES, "radius")]
         if amount.scale > 1 or amount.value >= lowest_price(self.market):
             if self._asked() in ("mileage", *WEIGHTS) or (recent and self._restates(amount, recent[0], clause)):
@@ -319,7 +326,9 @@ def values_of(amount: Amount, field: str, market: Market, today: date) -> list[f
     """The amount's one or two ends, in the field's unit, lowest first."""
     if amount.unit == "years":
         return sorted(today.year - end for end in amount.ends)
-    shorthand = amount.scale == 1 and (not amount.unit or (amount.unit == "money" and amount.upper is not None))
+    shorthand = amount.scale == 1 and (
+        amount.unit in ("", "odometer") or (amount.unit == "money" and amount.upper is not None)
+    )
     ends = [written_out(end, field, market) if shorthand else end for end in amount.ends]
     return sorted(in_market_units(end, amount.unit, market) for end in ends)
 

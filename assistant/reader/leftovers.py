@@ -13,7 +13,9 @@ LONGEST_FRAGMENT = 3
 def unused_spans(clauses: list[Clause]) -> list[Span]:
     spans = []
     for clause in clauses:
-        if not clause.handled and (lost := [one for one in clause.mentions if _is_lost(one, clause)]):
+        if clause.handled:
+            spans += [(one.start, one.end) for one in clause.mentions if one.has("unanswered")]
+        elif lost := [one for one in clause.mentions if _is_lost(one, clause)]:
             spans += _spans(lost, clause)
     return spans
 

@@ -139,6 +139,9 @@ class Sentence:
     def _describe(self, positions: list[int], clauses: list[Clause]) -> Frozen:
         mentions = self._take(clauses)
         fields, values = _asked_fields(mentions), _asked_values(mentions)
+        for mention in mentions if not fields else ():
+            if mention.kind == "wish":
+                mention.roles.add("unanswered")
         pick: Extreme | None = None
         if len(positions) != 1 and (extreme := _extreme(mentions)):
             fields, pick = list(dict.fromkeys([extreme[0], *fields])), extreme[1]

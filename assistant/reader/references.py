@@ -59,7 +59,8 @@ class References:
             places = [int(place) for place in mention.value.split()]
             return [place if place > 0 else count + 1 + place for place in places if place > 0 or count + place >= 0]
         if mention.kind == "ordinal":
-            listed = before.is_word("and", "or") and self.used or after.is_word("and", "or") and self._is_asking()
+            joined = after.is_word("and", "or") and self._at(index + 2).kind in ("position", "ordinal")
+            listed = joined or (before.is_word("and", "or") and bool(self.used))
             alone = len(self.mentions) <= 2 and not any(one.is_target for one in self.mentions)
             return [int(mention.value)] if listed or alone or before.kind == "ask" or before.text == "of" else []
         if mention.amount:
@@ -71,6 +72,11 @@ class References:
     def _is_asking(self) -> bool:
         return bool(self.intents & _ABOUT_VEHICLES) or any(one.kind == "ask" for one in self.mentions)
 
+    def _answers_which(self) -> bool:
+        question = self.context.state.question
+        open_question = question and question.kind == "clarify" and not (question.field or question.options)
+        return bool(open_question) and all(one.amount or one.kind == "word" for one in self.mentions)
+
     def _numbered(self, mention: Mention, before: Mention, after: Mention) -> list[int]:
         amount = mention.amount
         assert amount
@@ -81,7 +87,12 @@ class References:
         if not labelled and (bounded or not self.context.shown):
             return []
         listed = bool(self.used) and (before.is_word("and", "or", "with", "to") or before in self.used)
-        asked = before.kind == "ask" or (self._is_asking() and before.text in ("of", "on", "about", "for", "between"))
+        asked = (
+            before.kind == "ask"
+            or (self._is_asking() and before.text in ("does", "is", "has", "can"))
+            or self._answers_which()
+            or (self._is_asking() and before.text in ("of", "on", "about", "for", "between"))
+        )
         versus = after.text == "versus" or (amount.upper is not None and self._is_asking() and not mention.field)
         if labelled or listed or asked or versus or self.intents & _ABOUT_VEHICLES or after.text in ("number", "wala"):
             ends = [int(end) for end in amount.ends]
@@ -118,7 +129,8 @@ class References:
             return mention.text.endswith(" it") and any(one.kind == "field" for one in self.mentions)
         if mention.text not in ("it", "that", "this") or not self.context.shown:
             return False
-        asked = before.kind == "ask" and any(one.is_target for one in self.mentions)
+        verb = before.kind == "ask" or (before.text in ("is", "does", "has", "did", "was") and self._is_asking())
+        asked = (verb or (before.text == "on" and self._is_asking())) and any(one.is_target for one in self.mentions)
         return asked or (before.kind == "intent" and before.value in _ABOUT_VEHICLES)
 
 

@@ -14,9 +14,39 @@ STRENGTHS = ("soft", "firm")
 # These say nothing of a target's role in the search.
 INERT = ("want", "own", "have")
 # A clause that holds only such a cue is a remark on its neighbour: "heated seats, ideally".
-AFTERTHOUGHTS = (*STRENGTHS, "needless", "also", "ok", "max", "min", "from", "until", "about", "rising", "falling")
+AFTERTHOUGHTS = (
+    *STRENGTHS,
+    "needless",
+    "also",
+    "ok",
+    "max",
+    "min",
+    "from",
+    "until",
+    "about",
+    "rising",
+    "falling",
+    "up",
+)
 # People list several of these. After "no diesel," a lone "petrol" is what they want instead.
 LONG_LISTS = ("make_model", "colour", "body", "features", "location")
+_PARTICLES = {"out": "remove", "off": "remove", "away": "remove", "back": "tolerate"}
+_PHRASAL_VERBS = (
+    "take",
+    "leave",
+    "count",
+    "rule",
+    "cross",
+    "knock",
+    "filter",
+    "cut",
+    "keep",
+    "put",
+    "bring",
+    "add",
+    "let",
+    "throw",
+)
 
 
 def assign_roles(clauses: list[Clause]) -> None:
@@ -28,7 +58,7 @@ def assign_roles(clauses: list[Clause]) -> None:
     for index, clause in enumerate(clauses):
         if index:
             _continue_list(clauses[index - 1], clause, clauses[index + 1 : index + 2])
-        if not clause.targets:
+        if not clause.targets or (clause.says("up") and all(one.kind == "field" for one in clause.targets)):
             _lend_cues(clause, clauses[max(index - 1, 0) : index], clauses[index + 1 : index + 2])
     for index in range(len(clauses) - 1, 0, -1):
         _share_verdict(clauses[index - 1], clauses[index])
@@ -63,6 +93,12 @@ def _settle_double_meanings(clause: Clause) -> None:
             mention.kind, mention.value = "before", "sort"
         elif mention.is_word("to", "for") and _is_a_swap(mention, clause):
             clause.beside(mention, -1).roles.add("replaced")
+        elif mention.text in _PARTICLES and _ends_phrasal_verb(mention, clause):
+            mention.kind, mention.value = "after", _PARTICLES[mention.text]
+        elif mention.text in ("+", "plus", "minus") and following.amount and not _earlier_targets(mention, clause):
+            mention.kind, mention.value, mention.text = "before", "down" if mention.text == "minus" else "up", "add"
+        elif mention.text == "no" and rest and rest[-1].text in ("needed", "required", "necessary"):
+            mention.value, rest[-1].kind, rest[-1].value = "needless", "word", "filler"
         elif mention.text == "lower" and clause.beside(mention, -1).amount:
             mention.kind = "after"
         elif mention.text == "less" and following.amount:
@@ -74,6 +110,13 @@ def _settle_double_meanings(clause: Clause) -> None:
             mention.kind, mention.value = "word", "filler"
         elif mention.text == "no" and following.text == "more":
             following.kind, following.value = "word", "filler"
+
+
+def _ends_phrasal_verb(particle: Mention, clause: Clause) -> bool:
+    """ "Take the sunroof off", "leave Fords out", "put Ford back"."""
+    earlier = _earlier_targets(particle, clause)
+    ends = not _is_substance(clause.beside(particle, 1)) and not any(one.amount for one in clause.mentions)
+    return ends and bool(earlier) and any(one.text in _PHRASAL_VERBS for one in clause.mentions)
 
 
 def _is_a_swap(joint: Mention, clause: Clause) -> bool:
@@ -283,7 +326,7 @@ def _share_verdict(previous: Clause, clause: Clause) -> None:
 
 
 def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> None:
-    if any(map(_is_substance, clause.mentions)):
+    if any(_is_substance(one) and one.field != "price" for one in clause.mentions):
         return
     for cue in clause.mentions:
         if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine"):

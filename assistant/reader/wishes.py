@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import permutations
 from typing import Any
 
 from pydantic import ValidationError
@@ -58,6 +59,7 @@ class Wisher:
                     self._read(mention, clause)
         if not self.drafts:
             self._read_remark_on_last_change()
+        self._widen_to_favourites()
         self.drafts = [_without_empty_choice(draft) for draft in self.drafts]
         return [change for draft in self.drafts if (change := self._finished(draft))]
 
@@ -70,10 +72,10 @@ class Wisher:
             self._field(mention, clause)
         elif mention.kind in ("sort", "leaning"):
             self._order(mention)
-        elif mention.kind == "intent" and mention.value == "anywhere":
+        elif mention.kind == "unlimited":
             mention.used = True
-            if not self._said("location", "radius"):
-                self._draft("remove", "location", mention)
+            if not self._said(mention.value, "radius") and not clause.says("not"):
+                self._draft("remove", mention.value, mention)
 
     def _said(self, *names: str) -> list[Mention]:
         """The values and figures that this message gives for those fields."""
@@ -134,8 +136,10 @@ class Wisher:
         is_held = any(_related(value, held) for held in self._wanted(name))
         is_banned = any(_related(value, held) for held in self._banned(name))
         replacements = [one for one in self._said(name) if not one.has("not", "except", "replaced", *FORGETTING)]
-        if mention.has("replaced"):
-            return "" if replacements and not mention.has("remove") else "remove"
+        if self._gives_way(mention) and not mention.has("remove"):
+            return "remove" if not replacements or self._keeps_others(name) else ""
+        if self._continues_ban(mention, clause):
+            return "exclude"
         if mention.has("tolerate"):
             if is_banned or (self._wanted(name) and name != "features"):
                 return "allow" if is_banned else "add"
@@ -153,7 +157,9 @@ class Wisher:
                 or (is_held and name == "features" and any("nahi" in cue.text for cue in mention.cues))
             ):
                 return "remove"
-            return "remove" if self._is_corrected(mention, replacements, is_held) else "exclude"
+            return "exclude"
+        if self._keeps_others(name) and any(map(self._gives_way, self._said(name))):
+            return "add"
         if mention.has("only", "instead") and not mention.has("also"):
             return "set"
         if mention.has("also") or self._opens_with_or(mention, clause):
@@ -164,13 +170,37 @@ class Wisher:
             return "add" if not mention.has("any") and self._wanted(name) else "set"
         return "set"
 
-    def _is_corrected(self, mention: Mention, replacements: list[Mention], is_held: bool) -> bool:
-        """ "Not X, Y" replaces X. "No X" and "any Toyota but not the Prius" rule it out."""
-        plain = any(cue.text in ("not", "nahi") for cue in mention.cues)
-        rivals = [one for one in replacements if not _related(one.value, mention.value)]
-        if not plain or not rivals or len(rivals) < len(replacements) or mention.field == "features":
+    def _gives_way(self, mention: Mention) -> bool:
+        """ "Not X, Y" and "Y instead of X" replace X. "No X" and "any Toyota but not the Prius" rule it out."""
+        name = mention.field
+        if mention.has("replaced"):
+            return True
+        others = [one for one in self._said(name) if not one.has("not", "except", "replaced", *FORGETTING)]
+        is_held = any(_related(mention.value, held) for held in self._wanted(name))
+        if not others or any(_related(one.value, mention.value) for one in others):
             return False
-        return is_held or rivals[-1].start > mention.start
+        if mention.has("drop", "needless"):
+            return is_held and name != "features"
+        plain = mention.has("not") and any(cue.text in ("not", "nahi") for cue in mention.cues)
+        return plain and (is_held or (others[-1].start > mention.start and name != "features"))
+
+    def _keeps_others(self, name: str) -> bool:
+        """Whether something that is wanted would be left once the replaced values are gone."""
+        gone = [one.value for one in self._said(name) if self._gives_way(one)]
+        left = [held for held in self._wanted(name) if not any(_related(value, held) for value in gone)]
+        return name == "features" or 0 < len(left) < len(self._wanted(name))
+
+    def _continues_ban(self, mention: Mention, clause: Clause) -> bool:
+        """After "no Fords", "or Chevys" and "same for Kia" rule out more."""
+        name = mention.field
+        just_banned = self.context.state.last_changed[-1:] == (name,) and self._banned(name) and not self._wanted(name)
+        continuing = mention.has("same") or clause.mentions[-1].text == "either" or clause.mentions[0].is_word("or")
+        return (
+            bool(just_banned)
+            and continuing
+            and not mention.has("ok", "also")
+            and mention.value not in self._banned(name)
+        )
 
     def _opens_with_or(self, mention: Mention, clause: Clause) -> bool:
         """ "Or a Corsa" adds to what is held, and so does "and Leeds"."""
@@ -179,6 +209,16 @@ class Wisher:
             return False
         joints = [one for one in before if one.is_word("or", "and")]
         return any(one.value == "or" or not (clause.says("want", "firm") or len(clause.targets) > 1) for one in joints)
+
+    def _widen_to_favourites(self) -> None:
+        """ "Ideally a Toyota, but Honda is fine" must not shut out the Toyota."""
+        listed = [draft for draft in self.drafts if draft.op in ("set", "add") and "values" in draft.details]
+        for liked, accepted in permutations(listed, 2):
+            if liked.field == accepted.field not in ("features", "tags", "needs", "sort") and liked.details["strength"]:
+                if accepted.sources[0].has("ok", "also") and not accepted.details["strength"]:
+                    accepted.details["values"] = [*liked.details["values"], *accepted.details["values"]]
+                    self.drafts.remove(liked)
+                    self.drafts.append(liked)
 
     def _take_back(self, name: str, ops: tuple[str, ...]) -> None:
         self.drafts = [
