@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db import transaction
 from django.utils import timezone
 
 from assistant.llm.tools import ALL_TOOLS
@@ -14,7 +15,7 @@ from assistant.models.review import note_finished_run
 from assistant.models.shortlist import change_shortlist
 from assistant.replies.compose import compose
 from assistant.replies.reply import Reply
-from assistant.tools.contract import Caller, ToolContext
+from assistant.tools.contract import Caller, ToolContext, ToolError
 from assistant.tools.gate import GateResult, run_tool
 from assistant.tools.inputs import ToolCall
 from assistant.tools.outputs import Shortlisted
@@ -133,6 +134,25 @@ def abandon(lease: Lease, run: Run, reply: Reply, status: Run.Status, *steps: St
     """End a run with the state as it was. It needs no Turn, since opening one may be what fails."""
     with _finishing(lease, run, run.conversation.state, reply, status):
         Step.objects.bulk_create(steps)
+
+
+@transaction.atomic
+def record_rejected(name: str, arguments: Any, error: ToolError) -> None:
+    """The trace of an MCP request that was too malformed to become tool calls."""
+    text = storable(name)[:100]
+    conversation = Conversation.objects.create(channel=Channel.MCP, title=text, accepted=1, answered=1)
+    run = conversation.runs.create(
+        sequence=1,
+        text=text,
+        read_by="mcp",
+        status=Run.Status.FAILED,
+        reply=_storable(Reply(paragraphs=(error.message,)).as_json()),
+        finished_at=timezone.now(),
+    )
+    step = _tool_step("mcp:0", "mcp", GateResult(text, ChatState(), arguments, error.category, error=error.message))
+    step.run, step.data = run, _storable(step.data)
+    step.save()
+    note_finished_run(run)
 
 
 @contextmanager
