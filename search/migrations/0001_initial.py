@@ -669,11 +669,11 @@ class Migration(migrations.Migration):
                 fields=[
                     "status",
                     "nameplate",
-                    "price",
-                    "location",
                     "body",
                     "fuel",
                     "transmission",
+                    "price",
+                    "location",
                     "drivetrain",
                     "condition",
                     "colour",
