@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import re_path
 
-urlpatterns: list[URLPattern] = []
+from search.stock.photos import serve_photo
+
+urlpatterns = [re_path(r"^photos/(?P<name>[0-9a-f]{32})\.jpg$", serve_photo, name="stock_photo")]

@@ -19,6 +19,10 @@ class EditedMeanwhile(Exception):
         self.changes = changes_since(vehicle, version)
 
 
+class PriceOutOfRange(Exception):
+    pass
+
+
 def changes_since(vehicle: Vehicle, version: int) -> list[VehicleChange]:
     return list(vehicle.history.filter(version__gt=version).order_by("version"))
 
@@ -48,11 +52,11 @@ def edit_vehicles(vehicles: QuerySet[Vehicle], edit: Callable[[Values], Values],
 
 
 def reprice(vehicles: QuerySet[Vehicle], new_price: Callable[[int], float], who: str) -> int:
-    """Raises ValueError, and changes none, if any price would leave the allowed range."""
+    """Raises PriceOutOfRange, and changes none, if any price would leave the allowed range."""
     limits = FIELDS["price"]
     prices = vehicles.order_by().values_list("price", flat=True).distinct()
     if not all(limits.low <= round(new_price(price)) <= limits.high for price in prices):
-        raise ValueError
+        raise PriceOutOfRange
     return edit_vehicles(vehicles, lambda old: {"price": round(new_price(old["price"]))}, who)
 
 
@@ -73,6 +77,10 @@ def unlock(vehicles: QuerySet[Vehicle], names: Iterable[str] = FACTS) -> None:
 def kept_vehicles() -> QuerySet[Vehicle]:
     """All but the sample stock that has been removed."""
     return Vehicle.objects.exclude(is_sample=True, status=Status.WITHDRAWN)
+
+
+def listed_vehicles() -> QuerySet[Vehicle]:
+    return Vehicle.objects.exclude(status=Status.WITHDRAWN)
 
 
 def sample_stock() -> QuerySet[Vehicle]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from search.jobs.periodic import every
 from search.jobs.work import submit
-from search.models import WORKING, Source
+from search.models import WAITING, WORKING, Source
 from search.stock.imports import IMPORT_JOB, start_pull
 
 # Two missed pulls, and time for a third to finish.
@@ -27,6 +27,8 @@ def is_stale(source: Source) -> bool:
 
 @every(timedelta(minutes=1))
 def pull_due_feeds() -> None:
-    for source in scheduled().exclude(imports__stage__in=WORKING):
+    # A first pull that someone is still checking is not overtaken by one that nobody has looked at.
+    unchecked = Source.objects.filter(imported_at=None, imports__stage__in=WAITING, imports__automatic=False)
+    for source in scheduled().exclude(imports__stage__in=WORKING).exclude(pk__in=unchecked):
         if not source.pulled_at or timezone.now() - source.pulled_at >= timedelta(hours=source.every_hours or 0):
             submit(IMPORT_JOB, start_pull(source, _("the schedule"), automatic=True).pk)

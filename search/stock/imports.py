@@ -3,7 +3,8 @@
 receive or fetch ► check the columns ► plan ► preview, or held ► apply ► done
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
@@ -32,6 +33,17 @@ PLAN_KEPT_FOR = timedelta(days=30)
 
 # Told the stage, how many rows are done, and how many there are.
 Report = Callable[[str, int, int], None]
+
+
+@contextmanager
+def source_named(name: str, **settings: Any) -> Iterator[Source]:
+    """A source that is new is kept only if an import came of it."""
+    source, new = Source.objects.get_or_create(name=name[:100], defaults=settings)
+    try:
+        yield source
+    finally:
+        if new and not source.imports.exists():
+            source.delete()
 
 
 def start_import(source: Source, file_name: str, content: bytes, who: str, **settings: Any) -> StockImport:

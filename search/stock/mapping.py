@@ -106,7 +106,7 @@ def guess_columns(sample: Sample, reading: Reading, told: Columns) -> Columns:
 
     # An empty column yields to a filled one of the same meaning.
     named = sorted(
-        (not judge.values[heading], 0 if target in MANY else rank, position, target, heading)
+        (not judge.values[heading], rank, position, target, heading)
         for position, heading in enumerate(sample.header)
         for target, rank in targets_named(heading).items()
     )
@@ -172,7 +172,7 @@ class _Judge:
             return True
         read = reader(target, heading, self.reading)
         if target == "stock_id":
-            return len(set(cells)) > len(cells) / 2 and (
+            return len(set(cells)) >= len(cells) / 2 and (
                 fold(heading) not in ("reg", "registration") or not self._years(heading)
             )
         if target in ("mileage", "economy") and len(targets_named(heading)) > 1 and self._bare_economy(heading):

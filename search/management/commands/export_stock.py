@@ -3,9 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from search.models import Status, Vehicle
 from search.spreadsheet import csv_lines
-from search.stock.editing import kept_vehicles
+from search.stock.editing import kept_vehicles, listed_vehicles
 from search.stock.export import stock_rows
 
 
@@ -16,6 +15,6 @@ class Command(BaseCommand):
         parser.add_argument("--all", action="store_true", help="include withdrawn vehicles")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        vehicles = kept_vehicles() if options["all"] else Vehicle.objects.exclude(status=Status.WITHDRAWN)
+        vehicles = kept_vehicles() if options["all"] else listed_vehicles()
         for line in csv_lines(stock_rows(vehicles)):
             self.stdout.write(line, ending="")

@@ -1,6 +1,5 @@
 import time
 from argparse import ArgumentParser, ArgumentTypeError
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -54,18 +53,13 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         self.reported = time.monotonic()
-        source, new = Source.objects.get_or_create(
-            name=(given["source"] or DEFAULT_SOURCE)[:100], defaults={"is_complete": False}
-        )
         try:
-            self.run(source, given)
+            with imports.source_named(given["source"] or DEFAULT_SOURCE, is_complete=False) as source:
+                self.run(source, given)
         except Unusable as error:
             raise CommandError(error) from error
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}.") from error
-        finally:
-            if new and not source.imports.exists():
-                source.delete()
 
     def run(self, source: Source, given: dict[str, Any]) -> None:
         path = given["file"]
@@ -100,9 +94,9 @@ class Command(BaseCommand):
         self.stdout.write("Imported.")
 
     def finish_stage(self, stock_import: StockImport) -> None:
-        job = replace(imports.IMPORT_JOB, work=partial(imports.work, report=self.show_progress))
+        work = partial(imports.work, report=self.show_progress)
         while stock_import.stage in WORKING:
-            run_job(job, stock_import.pk)
+            run_job(imports.IMPORT_JOB, stock_import.pk, work)
             stock_import.refresh_from_db()
             if stock_import.stage in WORKING:
                 # A running server's worker claimed it first, or a retry is waiting.

@@ -1,0 +1,192 @@
+from datetime import date
+
+import pytest
+from django.core.management import CommandError
+
+from search.models import Batch, Vehicle
+from search.stock import batches
+from tests.search.stock.importing import exported, stock
+
+
+def one(load, *options, **cells):
+    cells = {"Make": "Honda", "Model": "Civic", "Year": "2015", "Price": "9000"} | cells
+    load("\t".join(cells) + "\n" + "\t".join(cells.values()) + "\n", *options)
+    return Vehicle.objects.get()
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "field", "value"),
+    [
+        ("Transmission", "Automatic, 8-Spd w/Manual Mode", "transmission", "automatic"),
+        ("Gearbox", "CVT Xtronic", "transmission", "automatic"),
+        ("Transmission", "6-Speed", "transmission", None),
+        ("Getriebe", "Schaltgetriebe", "transmission", "manual"),
+        ("Fuel Type", "Petrol Plug-in Hybrid", "fuel", "plugin_hybrid"),
+        ("fuelType", "Gas/Electric", "fuel", "hybrid"),
+        ("Powered by", "gasoline", "fuel", "petrol"),
+        ("Colour", "Graphite Blue Metallic", "colour", "blue"),
+        ("Exterior Color", "Black/Red", "colour", "black"),
+        ("Interior Color", "Black", "colour", None),
+        ("Body", "4D Sport Utility", "body", "suv"),
+        ("Type", "Used", "condition", "used"),
+        ("Type", "Saloon", "body", "sedan"),
+        ("condition", "like new", "condition", "used"),
+        ("Certified", "Yes", "condition", "certified"),
+        ("Sold", "yes", "status", "sold"),
+        ("availability", "PENDING", "status", "reserved"),
+        ("Odometer", "0", "mileage", None),
+        ("Odometer", "N/A", "mileage", None),
+        ("Sunroof", "Y", "features", ("sunroof",)),
+        ("Options", "Leather Steering Wheel,Heated door mirrors,Navigation Prep,Cruise Control", "features", ()),
+        ("Options", "Heated Leather Seats|Power moonroof", "features", ("heated_seats", "leather_seats", "sunroof")),
+        ("Photos", "javascript:alert(1)", "photos", []),
+        ("Description", "<p>Fish &amp; chips</p><p>Clean</p>", "description", "Fish & chips\nClean"),
+        ("Location", "san antonio, tx", "city", "San Antonio"),
+        ("Zip", "2108", "city", "Boston"),
+        ("Stock #", "1042.0", "stock_id", "1042"),
+    ],
+)
+def test_a_cell_is_read(load, heading, cell, field, value):
+    assert getattr(one(load, **{heading: cell}), field) == value
+
+
+def test_a_new_vehicle_can_have_gone_nowhere(load):
+    assert one(load, Odometer="0", Year=str(date.today().year)).mileage == 0
+
+
+def test_a_blank_is_not_the_row_above(load):
+    load("Make,Model,Price,Miles,Colour\nKia,Rio,7000,100,Red\nKia,Rio,8000,,\n")
+    assert stock("mileage", "colour") == [(100, "red"), (None, None)]
+
+
+@pytest.mark.parametrize("economy", ["23.4 kmpl", "23.4"])
+def test_mileage_that_is_economy(load, use_market, economy):
+    use_market("in")
+    load(f"name,selling_price,mileage\nMaruti Swift VDI,450000,{economy}\n")
+    assert stock("mileage", "economy") == [(None, 23)]
+
+
+@pytest.mark.parametrize(
+    ("cells", "derived"),
+    [
+        ({"Make": "Nissan", "Model": "Leaf"}, {"fuel": "electric", "transmission": "automatic"}),
+        ({"Trim": "Hybrid Sedan 4D"}, {"fuel": "hybrid", "body": "sedan", "doors": 4}),
+        (
+            {"Make": "Ford", "Model": "F-250", "Options": "4WD,V8 Turbo Diesel 6.7 Liter"},
+            {"fuel": "diesel", "drivetrain": "4wd"},
+        ),
+        ({"City MPG": "20", "Highway MPG": "30"}, {"economy": 23}),
+    ],
+)
+def test_what_can_only_be_one_thing_is_derived_and_marked(load, cells, derived):
+    vehicle = one(load, **cells)
+    assert {name: getattr(vehicle, name) for name in derived} == derived
+    assert derived.keys() <= set(vehicle.derived)
+
+
+def test_nothing_is_derived_from_prose_or_from_lookalike_options(load):
+    vehicle = one(
+        load, Description="A diesel SUV", Options="Electric Windows,Automatic Headlights,2-Speed Manual Wipers"
+    )
+    assert (vehicle.fuel, vehicle.body, vehicle.transmission) == (None, None, None)
+
+
+def test_an_american_truck_can_be_a_pickup(load):
+    assert one(load, Make="Ford", Model="F-150", Type="truck").body == "pickup"
+
+
+def test_the_lot_is_asked_for_once(load):
+    assert "--lot" in load("Make,Model,Price\nKia,Rio,7000\n")
+    assert "--lot" not in load("Make,Model,Price,City\nKia,Soul,7000,\nKia,Niro,7000,Waco\n", "--lot", "omaha")
+    load("Make,Model,Price\nKia,Forte,7000\n")
+    assert stock("location__label") == ["Omaha, NE", "Omaha, NE", "Waco, TX", "Omaha, NE"]
+
+
+def test_a_city_that_could_be_several_gets_no_position(load):
+    out = load("Make,Model,Price,City,State\nKia,Rio,7000,Springfield,\nKia,Soul,7000,Springfield,IL\n")
+    assert "several towns" in out
+    assert [vehicle.location.point is None for vehicle in Vehicle.objects.order_by("id")] == [True, False]
+
+
+def test_token_and_absurd_prices_are_held_back_and_listed(load, tmp_path):
+    young = date.today().year - 1
+    rows = [
+        (2005, 1),
+        (2005, 0),
+        (young, 499),
+        (2005, 9_999_999),
+        (2005, 123_456),
+        (2005, "€900"),
+        (2005, 499),
+        (2005, 9999),
+    ]
+    content = "Make,Model,Year,Price\n" + "".join(f"Kia,Rio,{year},{price}\n" for year, price in rows)
+    out = load(content, "--problems", str(tmp_path / "problems.csv"))
+    assert stock("price") == [499, 9999]
+    assert "row 2, Price '1': Held back" in out
+    assert (tmp_path / "problems.csv").read_text("utf-8").count("Refused,") == 6
+
+
+def test_private_figures_are_never_the_price_and_never_stored(load):
+    content = "Make,Model,Invoice,Dealer Cost,BookValue,MSRP{}\nKia,Rio,6101,6102,6103,9999{}\n"
+    with pytest.raises(CommandError, match="No column holds the asking price"):
+        load(content.format("", ""))
+    with pytest.raises(CommandError, match="your own figure"):
+        load(content.format("", ""), "--map", "price=Invoice")
+    load(content.format(",Price", ",7000"))
+    assert stock("price") == [7000]
+    assert ",610" not in exported()
+    assert "6101" not in str([batches.load(pk) for pk in batches.ids_of(Batch.objects.all())])
+
+
+@pytest.mark.parametrize(
+    ("market", "price", "stop", "options", "stored"),
+    [
+        ("in", "1.75", "--price-unit lakh", ["--price-unit", "lakh"], 175_000),
+        ("us", "17.5", "--price-unit thousand", ["--price-unit", "thousand"], 17_500),
+        ("eu", "$5000", "--currency EUR", ["--currency", "eur"], 5000),
+    ],
+)
+def test_an_ambiguous_price_stops_and_names_its_option(load, use_market, market, price, stop, options, stored):
+    use_market(market)
+    content = f"Make,Model,Price\nKia,Rio,{price}\n"
+    with pytest.raises(CommandError, match=stop):
+        load(content)
+    load(content, *options)
+    assert stock("price") == [stored]
+
+
+def test_a_real_foreign_currency_is_never_passed_off_as_ours(load):
+    with pytest.raises(CommandError, match="nothing is converted"):
+        load("Make,Model,Price\nKia,Rio,5000\n", "--currency", "EUR")
+
+
+def test_mileage_in_thousands_stops_until_it_is_settled(load):
+    content = "Make,Model,Year,Price,Odometer\n" + "".join(f"Kia,Rio,2010,5000,{miles}\n" for miles in range(90, 96))
+    with pytest.raises(CommandError, match="mileage_unit=thousand miles"):
+        load(content)
+    load(content, "--set", "mileage_unit=thousand miles")
+    assert stock("mileage")[0] == 90_000
+
+
+def test_a_fixed_value_replaces_a_column_or_fills_a_mapped_one(load):
+    load(
+        "Make,Model,Price,Fuel,Shade\nKia,Rio,7000,Diesel,Red\nKia,Soul,7000,,\n",
+        "--set=fuel=lpg",
+        "--set=colour=blue",
+        "--map=colour=shade",
+    )
+    assert stock("fuel", "colour") == [("lpg", "red"), ("lpg", "blue")]
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ("--map=prize=Price", "no field “prize”"),
+        ("--map=price=Ask", "no column “Ask”"),
+        ("--set=fuel=coal", "doesn't suit fuel"),
+    ],
+)
+def test_a_wrong_option_is_named(load, option, cause):
+    with pytest.raises(CommandError, match=cause):
+        one(load, option)
