@@ -5,7 +5,7 @@ import re
 from enum import IntFlag, auto
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -134,6 +134,13 @@ class Retention(models.Model):
         return str(self.days)
 
 
+class _Step(NamedTuple):
+    kind: str
+    name: str
+    category: str
+    output: Any
+
+
 def retention_days() -> int:
     """How long a conversation is kept after its last message."""
     return Retention.objects.values_list("days", flat=True).first() or DEFAULT_RETENTION_DAYS
@@ -141,14 +148,14 @@ def retention_days() -> int:
 
 def note_finished_run(run: Run) -> None:
     """Called in the transaction that ends a run. One that went well costs a read and an insert."""
-    steps = list(run.steps.order_by().values_list("kind", "name", "category", "data__output", named=True))
-    note = _note_on(run, steps)
+    steps = run.steps.order_by().values_list("kind", "name", "category", "data__output")
+    note = _note_on(run, [_Step(*values) for values in steps])
     note.save(force_insert=True)
     if note.flags:
         _gather_flags(run.conversation, reopen=True)
 
 
-def _note_on(run: Run, steps: list[Any]) -> TurnNote:
+def _note_on(run: Run, steps: list[_Step]) -> TurnNote:
     flags = _step_flags(steps) | _run_flags(run)
     kept = run.status in (Run.Status.DONE, Run.Status.FELL_BACK)
     done = {step.name for step in steps if kept and step.kind == Step.Kind.TOOL and step.category == "ok"}
@@ -186,12 +193,8 @@ def unplaced_phrases(run: Run) -> list[str]:
     """The words of a typed message that the reply said it could not apply, less any contact details."""
     quotes = [] if run.calls else run.reply.get("not_applied", [])
     private = private_words([run.text])
-    phrases = (
-        " ".join(quote.lower().split())
-        for quote in quotes
-        if redact_all(quote, private) == quote and not MASK.search(quote)
-    )
-    return list(dict.fromkeys(filter(None, phrases)))
+    public = (quote for quote in quotes if redact_all(quote, private) == quote and not MASK.search(quote))
+    return list(dict.fromkeys(" ".join(quote.lower().split()) for quote in public if quote.strip()))
 
 
 def record_feedback(run: Run, thumb: int) -> None:
@@ -230,9 +233,9 @@ def _run_flags(run: Run) -> Flag:
     )
 
 
-def _step_flags(steps: list[Any]) -> Flag:
+def _step_flags(steps: list[_Step]) -> Flag:
     tools = [step for step in steps if step.kind == Step.Kind.TOOL]
-    searches = [(step.data__output.get("search") or step.data__output) for step in tools if step.data__output]
+    searches = [step.output.get("search") or step.output for step in tools if step.output]
     return _raised(
         FAILED=any(step.category == "temporary_failure" for step in tools),
         REJECTED=any(step.category not in ("ok", "temporary_failure") for step in tools),

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.utils.dateformat import format as format_date
 
-WIDTH, HEIGHT = 480, 190
-LEFT, RIGHT, TOP, BOTTOM = 46, 472, 10, 166
+WIDTH, HEIGHT = 480, 220
+LEFT, RIGHT, TOP, BOTTOM = 54, 470, 10, 194
 GRID_LINES = 4
 MOST_DATES = 6
 WIDEST_COLUMN = 28

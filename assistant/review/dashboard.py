@@ -20,7 +20,7 @@ from assistant.review import charts
 from assistant.review.demand import by_facet, unmet_demand
 from assistant.review.finding import DayField
 from assistant.review.pages import render_page
-from assistant.review.reports import PERCENTILES, Report
+from assistant.review.reports import PERCENTILES, Report, rates
 from assistant.review.synonyms import meanings
 from assistant.review.trace import LONGEST_PHRASE
 from search.installation import stock_names
@@ -66,7 +66,7 @@ def _figures(report: Report) -> dict[str, Any]:
     names, days, (used, cap) = stock_names(), report.days, tokens_today()
     wants = unmet_demand(report.notes, names)
     taught = {padded_words(phrase) for phrase, _field, _value in names.synonyms}
-    rates = ({day: tally.rates[name] for day, tally in days.items()} for name in ("no_results", "not_understood"))
+    shortfalls = ({day: rates(tally)[name] for day, tally in days.items()} for name in ("no_results", "not_understood"))
     times = ({day: held[percentile] for day, held in report.daily_latency.items()} for percentile in (50, 95))
     facets = {"kind": _("By kind"), "budget": _("By budget"), "city": _("By city")}
 
@@ -78,7 +78,8 @@ def _figures(report: Report) -> dict[str, Any]:
         "has_samples": report.has_samples(),
         "retention": retention_days(),
         "conversations": charts.columns({day: tally["conversations"] for day, tally in days.items()}, count),
-        "rates": charts.lines(*rates, words=lambda value: f"{value:.0f}%"),
+        "rates": rates(report.total),
+        "shortfalls": charts.lines(*shortfalls, words=lambda value: f"{value:.0f}%"),
         "times": charts.lines(*times, words=lambda ms: f"{ms / 1000:.3g} s" if ms >= 1000 else f"{ms:.0f} ms"),
         "tokens": charts.columns({day: tally["tokens"] for day, tally in days.items()}, count, cap),
         "tokens_used": used,

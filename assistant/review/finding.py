@@ -88,7 +88,7 @@ def _matching(filters: dict[str, Any]) -> QuerySet[Conversation]:
     if filters["until"]:
         rows = rows.filter(created_at__lt=start_of(filters["until"] + timedelta(days=1)))
     for word in filters["q"].lower().split()[:MOST_WORDS]:
-        rows = rows.filter(Exists(TurnNote.objects.filter(conversation=OuterRef("pk"), words__contains=word)))
+        rows = rows.filter(pk__in=TurnNote.objects.filter(words__contains=word).values("conversation"))
     if wanted := Flag(sum(flag for name, flag in FLAG_NAMES.items() if name in filters["only"])):
         rows = rows.filter(pk__in=with_flags(Review.objects.all(), "flags", wanted))
     if "enquiry" in filters["only"]:

@@ -1,8 +1,9 @@
 """What the review pages share."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin, messages
+from django.contrib.auth.models import User
 from django.forms import BaseForm
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
@@ -16,10 +17,17 @@ MOST_COUNTED = 999
 
 
 def render_page(request: HttpRequest, template: str, title: str, tab: str, **context: Any) -> TemplateResponse:
-    shared = {"title": title, "tab": tab, "waiting": queue().order_by()[: MOST_COUNTED + 1].count()}
+    waiting = queue().order_by()[: MOST_COUNTED + 1].count()
+    # The pages have tabs of their own, and a trace needs the width.
+    shared = {"title": title, "tab": tab, "waiting": waiting, "is_nav_sidebar_enabled": False}
     return TemplateResponse(
         request, f"admin/review/{template}.html", admin.site.each_context(request) | shared | context
     )
+
+
+def signed_in(request: HttpRequest) -> User:
+    """Every review address is behind the admin's sign-in."""
+    return cast(User, request.user)
 
 
 def report_errors(request: HttpRequest, form: BaseForm) -> None:

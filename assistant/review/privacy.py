@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
-from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -34,14 +32,13 @@ def purge() -> None:
     for due in (abandoned, older_than(retention_days())):
         while batch := list(due.values_list("pk", flat=True)[:BATCH]):
             # Asked again under the lock, since a shopper may have come back meanwhile.
-            _delete(due.filter(pk__in=batch))
+            with transaction.atomic():
+                _locked(due.filter(pk__in=batch)).delete()
             give_way()
 
 
-@transaction.atomic
-def _delete(conversations: QuerySet[Conversation]) -> None:
-    locked = list(conversations.select_for_update().values_list("pk", flat=True))
-    Conversation.objects.filter(pk__in=locked).delete()
+def _locked(conversations: QuerySet[Conversation]) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(pk__in=list(conversations.select_for_update().values_list("pk", flat=True)))
 
 
 @dataclass(frozen=True)
@@ -57,10 +54,11 @@ class Person:
 
     @transaction.atomic
     def erase(self) -> None:
-        # First, while they still point at their conversations.
+        # Locked first, so that no enquiry is confirmed in between and left behind.
+        doomed = _locked(self.conversations)
         self.enquiries.delete()
         self.shortlist.delete()
-        _delete(self.conversations)
+        doomed.delete()
 
 
 def person_in(conversation: Conversation) -> Person:
@@ -76,9 +74,9 @@ def person_with(contact: str) -> Person:
 
 
 def is_contact(text: str) -> bool:
-    return bool(re.fullmatch(r"[^\s@]+@[^\s@]+\.[^\s@]+", text)) or (
-        "@" not in text and len(_digits(text)) >= FEWEST_DIGITS
-    )
+    if "@" in text:
+        return bool(re.fullmatch(r"[^\s@]+@[^\s@]+\.[^\s@]+", text))
+    return len(_digits(text)) >= FEWEST_DIGITS
 
 
 def _digits(text: str) -> str:
@@ -104,9 +102,8 @@ def _reached_by(contacts: Iterable[str], conversations: list[int]) -> Person:
     return _person([*conversations, *typed_in, *filter(None, enquiries.values())], list(enquiries))
 
 
-def _person(conversations: list[Any], enquiries: list[int]) -> Person:
-    named = Conversation.objects.filter(pk__in=conversations).exclude(visitor=None)
-    visitors: set[UUID | None] = set(named.values_list("visitor", flat=True))
+def _person(conversations: list[int], enquiries: list[int]) -> Person:
+    visitors = set(filter(None, Conversation.objects.filter(pk__in=conversations).values_list("visitor", flat=True)))
     theirs = Conversation.objects.filter(Q(pk__in=conversations) | Q(visitor__in=visitors))
     return Person(
         conversations=theirs,

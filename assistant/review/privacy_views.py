@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from assistant.models import Conversation
 from assistant.models.review import Retention, retention_days
 from assistant.review import privacy
-from assistant.review.pages import PRIVACY, render_page, report_errors
+from assistant.review.pages import PRIVACY, render_page, report_errors, signed_in
 
 ERASED = gettext_lazy(
     "Erased. Conversations: %(conversations)d. Enquiries: %(enquiries)d. Shortlisted vehicles: %(shortlist)d."
@@ -92,6 +92,6 @@ def _erase(request: HttpRequest, person: privacy.Person, contact: str = "") -> H
 
 def _done(request: HttpRequest, action: int, words: str) -> HttpResponse:
     # The admin's log says who did it and when, and nothing of whom it was done to.
-    LogEntry.objects.create(user_id=request.user.pk, action_flag=action, object_repr=words[:200])
+    LogEntry.objects.create(user=signed_in(request), action_flag=action, object_repr=words[:200])
     messages.success(request, words)
     return redirect("admin:review_privacy")

@@ -1,6 +1,5 @@
 """A conversation as masked JSON. Pages and exports both read this, so neither can show what the other hides."""
 
-import json
 from typing import Any
 
 from django.db.models import QuerySet
@@ -70,7 +69,3 @@ def conversation_record(conversation: Conversation) -> dict[str, Any]:
         "enquiries": effects_of(conversation),
         "turns": [run_record(run, private) for run in runs_of(conversation).prefetch_related("steps")],
     }
-
-
-def pretty(value: Any) -> str:
-    return json.dumps(value, indent=2, ensure_ascii=False)

@@ -17,27 +17,13 @@ from assistant.models.review import Flag, Stage, TurnNote
 from assistant.review.finding import start_of
 
 PERCENTILES = (50, 90, 95, 99)
+# Each rate, and what it is a share of.
+RATES = {"no_results": "searches", "not_understood": "typed", "without_model": "turns"}
 
 
-@dataclass(frozen=True)
-class Tally:
-    """The counts of one day, or of many."""
-
-    counts: Counter[str]
-
-    def __getitem__(self, name: str) -> int:
-        return self.counts[name]
-
-    def rate(self, part: str, whole: str) -> float | None:
-        return 100 * self[part] / self[whole] if self[whole] else None
-
-    @property
-    def rates(self) -> dict[str, float | None]:
-        return {
-            "no_results": self.rate("no_results", "searches"),
-            "not_understood": self.rate("not_understood", "typed"),
-            "without_model": self.rate("without_model", "turns"),
-        }
+def rates(counts: Counter[str]) -> dict[str, float | None]:
+    """In percent, for one day or for many. None where there was nothing to count."""
+    return {part: 100 * counts[part] / counts[whole] if counts[whole] else None for part, whole in RATES.items()}
 
 
 @dataclass(frozen=True)
@@ -54,7 +40,7 @@ class Report:
         return self.notes.filter(channel=Channel.SAMPLE).exists()
 
     @cached_property
-    def days(self) -> dict[date, Tally]:
+    def days(self) -> dict[date, Counter[str]]:
         """A conversation counts on the day of its first turn in the period."""
         days: dict[date, Counter[str]] = {
             self.since + timedelta(offset): Counter() for offset in range((self.until - self.since).days + 1)
@@ -73,11 +59,11 @@ class Report:
             days[kind["day"]].update({name: kind["turns"] for name in holds if holds[name]}, tokens=kind["spent"])
         for day, _stage in self._conversations.values():
             days[day]["conversations"] += 1
-        return {day: Tally(counts) for day, counts in days.items()}
+        return days
 
     @cached_property
-    def total(self) -> Tally:
-        return Tally(sum((day.counts for day in self.days.values()), Counter()))
+    def total(self) -> Counter[str]:
+        return sum(self.days.values(), Counter())
 
     @cached_property
     def _conversations(self) -> dict[int, tuple[date, int]]:

@@ -1,5 +1,7 @@
 """A run's steps as a waterfall, each with the details that an engineer needs."""
 
+import json
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -7,8 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assistant.models import Step
-from assistant.review.record import pretty
 
+LINE = 64
+DEEPEST = 12
 CATEGORIES = {
     "ok": gettext_lazy("OK"),
     "invalid_input": gettext_lazy("Invalid input"),
@@ -81,7 +84,23 @@ def _facts(step: dict[str, Any]) -> list[tuple[Any, Any]]:
 
 def _payloads(data: dict[str, Any]) -> list[tuple[Any, str]]:
     return [
-        (label, data[name] if isinstance(data[name], str) else pretty(data[name]))
+        (label, data[name] if isinstance(data[name], str) else readable(data[name]))
         for name, label in PAYLOADS.items()
         if data.get(name) not in (None, [])
     ]
+
+
+def readable(value: Any, depth: int = 0) -> str:
+    """JSON with short parts on one line. A model's messages hold JSON within strings, which is opened up too."""
+    if isinstance(value, str) and value.startswith('{"'):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
+    flat = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, dict | list) or len(flat) + 2 * depth <= LINE or depth == DEEPEST:
+        return flat
+    if isinstance(value, dict):
+        lines = [f"{json.dumps(name, ensure_ascii=False)}: {readable(one, depth + 1)}" for name, one in value.items()]
+    else:
+        lines = [readable(one, depth + 1) for one in value]
+    indent = "\n" + "  " * depth
+    return f"{flat[0]}{indent}  {f',{indent}  '.join(lines)}{indent}{flat[-1]}"

@@ -24,10 +24,10 @@ from search.fields import FIELDS
 from search.names import StockNames
 
 READERS = {
-    "reader": gettext_lazy("Built-in reader"),
-    "model": gettext_lazy("Model"),
-    "click": gettext_lazy("Click"),
-    "mcp": gettext_lazy("MCP client"),
+    "reader": gettext_lazy("Read by the built-in reader"),
+    "model": gettext_lazy("Read by the model"),
+    "click": gettext_lazy("A click"),
+    "mcp": gettext_lazy("An MCP call"),
 }
 SCORE_PARTS = ("value", "age", "mileage", "variety")
 LONGEST_PHRASE = 100
@@ -74,6 +74,8 @@ def explained(run: Run, private: frozenset[str], names: StockNames) -> dict[str,
         "explained": True,
         "segments": marked(run.text, *_spans(run, steps)),
         "read_by": READERS.get(run.read_by, _("Not yet read")),
+        "why": _why(record),
+        "cost": _cost(steps),
         "milliseconds": _between(run.created_at, run.finished_at),
         "tokens": run.input_tokens + run.output_tokens,
         "differences": differences(before, after, names),
@@ -88,6 +90,26 @@ def explained(run: Run, private: frozenset[str], names: StockNames) -> dict[str,
 
 def constraints_of(state: dict[str, Any]) -> Constraints:
     return Constraints.model_validate(state.get("constraints", {}))
+
+
+def _why(record: dict[str, Any]) -> str:
+    """Why the turn went to whoever read it."""
+    if record["calls"]:
+        return _("It came with its own tool calls, so nothing had to be read.")
+    reason: str = record["routing_reason"]
+    if any(step["kind"] == "fallback" for step in record["steps"]):
+        return _("The model was tried first, and could not answer.")
+    if not reason or not any(step["data"].get("doubt") == reason for step in record["steps"]):
+        return reason
+    if record["read_by"] == "model":
+        return _("The built-in reader was unsure: %s.") % reason.rstrip(".")
+    return _("No model was in use, and it was unsure: %s.") % reason.rstrip(".")
+
+
+def _cost(steps: list[dict[str, Any]]) -> float | None:
+    """None unless the cost of every model step is known."""
+    costs = [step["data"].get("cost") for step in steps if step["kind"] == "model"]
+    return sum(costs) if costs and None not in costs else None
 
 
 def _teachable(run: Run) -> list[str]:
@@ -133,7 +155,8 @@ def marked(text: str, understood: list[Any], unused: list[Any]) -> list[Segment]
 
 def _problems(record: dict[str, Any], names: StockNames) -> list[str]:
     """What went wrong, in sentences that need no knowledge of the code."""
-    found = [sentence for step in record["steps"] if (sentence := _step_problem(step, names))]
+    steps = record["steps"]
+    found = [sentence for step in steps if (sentence := _step_problem(step, steps, names))]
     if record["limit"]:
         found.append(_("The turn reached its limit on %s.") % record["limit"].replace("_", " "))
     if quotes := record["reply"].get("not_applied"):
@@ -141,13 +164,13 @@ def _problems(record: dict[str, Any], names: StockNames) -> list[str]:
     return found
 
 
-def _step_problem(step: dict[str, Any], names: StockNames) -> str:
+def _step_problem(step: dict[str, Any], steps: list[dict[str, Any]], names: StockNames) -> str:
     data = step["data"]
     match step["kind"], step["category"]:
         case "error", _:
-            return _("The turn failed, and the search stayed as it was: %s") % data.get("error", "")
+            return _("The turn failed, and the search stayed as it was: %s") % str(data.get("error"))
         case "fallback", _:
-            return _("The built-in reader answered in place of the model: %s") % data.get("reason", "")
+            return _("The built-in reader answered in place of the model: %s") % str(data.get("reason"))
         case "recheck", _:
             dropped = {"stock_id": data["stock_id"], "reason": _objection(data["reason"], names)}
             return _("%(stock_id)s was later taken off this list: %(reason)s.") % dropped
@@ -156,8 +179,18 @@ def _step_problem(step: dict[str, Any], names: StockNames) -> str:
         case "tool", "ok":
             return _nothing_found(_search_in(step), names)
         case "tool", _:
-            return _("The call to %(tool)s did not run: %(error)s") % {"tool": step["name"], "error": data["error"]}
+            return _rejection(step, steps)
     return ""
+
+
+def _rejection(step: dict[str, Any], steps: list[dict[str, Any]]) -> str:
+    if step["category"] == "temporary_failure":
+        words = _("A call to %(tool)s failed. The server's log has the cause, under this turn's correlation id.")
+    elif any((one["name"], one["category"]) == (step["name"], "ok") for one in steps[steps.index(step) :]):
+        words = _("A call to %(tool)s was rejected, and then corrected. The objection: %(error)s")
+    else:
+        words = _("A call to %(tool)s was rejected. The objection: %(error)s")
+    return words % {"tool": step["name"], "error": step["data"]["error"]}
 
 
 def _nothing_found(search: dict[str, Any], names: StockNames) -> str:

@@ -21,7 +21,7 @@ from assistant.redaction import redact
 from assistant.review import cases, finding, record, trace
 from assistant.review.correcting import CorrectionForm
 from assistant.review.differences import differences, in_words
-from assistant.review.pages import render_page, report_errors
+from assistant.review.pages import render_page, report_errors, signed_in
 from assistant.review.rerun import run_again
 from assistant.review.samples import scripted_among
 from assistant.review.synonyms import SynonymForm, meanings
@@ -110,7 +110,8 @@ def conversation_trace(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def run_trace(_request: HttpRequest, run_id: int) -> HttpResponse:
-    return redirect(trace_url(*get_object_or_404(Run.objects.values_list("conversation", "sequence"), pk=run_id)))
+    run = get_object_or_404(Run, pk=run_id)
+    return redirect(trace_url(run.conversation_id, run.sequence))
 
 
 @require_safe
@@ -186,7 +187,7 @@ def correct(request: HttpRequest, pk: int, sequence: int) -> HttpResponse:
     form = CorrectionForm(request.POST or None, expected, names, asks=saved.asks, not_applied=saved.not_applied)
     if form.is_valid():
         values = {name: form.cleaned_data[name] for name in ("state", "asks", "not_applied")}
-        Correction.objects.update_or_create(run=run, defaults={**values, "reviewer": request.user})
+        Correction.objects.update_or_create(run=run, defaults={**values, "reviewer": signed_in(request)})
         messages.success(request, _("Saved as a case."))
         return redirect(trace_url(pk, sequence))
     return render_page(

@@ -31,10 +31,11 @@ class _Script(BaseModel):
 def read_scripts(text: str, *shapes: type[BaseModel]) -> list[dict[str, Any]]:
     """The conversations of a JSON Lines file. Raises ValueError, naming the line, if one lacks a shape's fields."""
     scripts = []
+    shapes = (_Script, *shapes)
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
-                for shape in (_Script, *shapes):
+                for shape in shapes:
                     shape.model_validate_json(line)
             except ValidationError as error:
                 problem = error.errors()[0]
