@@ -98,7 +98,9 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
         amount, index = _with_trimmings(tokens, replace(amount, unit=unit or found[0]), found[1], language)
     if rate := language.rates.match(tokens, index):
         amount, index = replace(amount, rate=rate[0]), rate[1]
-    if amount.unit == "plate":
+    if amount.unit == "quintal":
+        amount = replace(amount, value=amount.value * 100, unit="kg")
+    elif amount.unit == "plate":
         # A British registration counts from 51 for the second half of 2001.
         amount = replace(amount, value=amount.value if amount.value > 99 else 2000 + amount.value % 50, unit="year")
     elif amount.unit == "year" and int(amount.value) not in YEARS:
@@ -112,7 +114,8 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
 
 def _short_year(tokens: list[Token], start: int) -> Found | None:
     digits = text_at(tokens, start + 1)
-    if text_at(tokens, start) == "'" and not tokens[start].glued and len(digits) == 2 and digits.isdecimal():
+    apostrophe = text_at(tokens, start) == "'" and not (tokens[start].glued and tokens[start - 1].kind != "mark")
+    if apostrophe and len(digits) == 2 and digits.isdecimal():
         return Amount(int(digits) + (2000 if int(digits) < 50 else 1900), unit="year"), start + 2
     return None
 

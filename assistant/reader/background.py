@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from assistant.reader.mention import EDGE, Clause, Mention
+from assistant.reader.roles import BOUNDS
 
 # What one can own. "I have 20k" and "one that has a sunroof" are wishes.
 _OWNED = ("make_model", "body", "colour", "fuel", "transmission", "drivetrain", "condition")
@@ -108,10 +109,10 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
         return False
     rest = clause.mentions[clause.mentions.index(mention) + 1 :]
     for one in rest[:5]:
-        if one.field in _OWNED and one.kind == "value":
-            return not one.cues
-        if one.amount and one.amount.is_year:
-            return not one.cues
+        if (one.field in _OWNED and one.kind == "value") or (one.amount and one.amount.is_year):
+            return not one.has("not", "soft", "firm", "needless", "drop", "remove", *BOUNDS) and not _names_a_wish(
+                one, clause
+            )
         if one.text in ("old", "last", "current", "previous", "existing", "present") and mention.kind == "my":
             return True
         if not (one.is_word("filler", "person") or one.kind in ("wish", "ask", "my") or _is_adjective(one, rest)):
@@ -119,10 +120,17 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
     return False
 
 
+def _names_a_wish(value: Mention, clause: Clause) -> bool:
+    """ "My Honda filter" is about the search."""
+    return clause.beside(value, 1).text in ("filter", "search", "requirement", "preference", "budget")
+
+
 def _is_adjective(mention: Mention, rest: list[Mention]) -> bool:
     if mention.amount:
         return mention.amount.unit == "years"
-    return mention.kind == "content" and mention is rest[0]
+    return mention.kind in ("content", "strange") and (
+        mention is rest[0] or (mention is rest[1] and rest[0].kind == "word")
+    )
 
 
 def _opens_wish(mention: Mention, clause: Clause) -> bool:
@@ -138,10 +146,14 @@ def _survives(mention: Mention, clause: Clause) -> bool:
     if mention.field == "needs":
         return not clause.has_word("past")
     if mention.has("not", "except") and mention.kind == "value" and not clause.has_word("stranger"):
-        return any(cue.text not in ("not", "never", "did not") for cue in mention.cues)
+        return any(cue.text not in ("not", "never", "did not", "could not", "would not") for cue in mention.cues)
     if mention.kind == "value" and mention.field == "location":
         lead = clause.mentions[max(clause.mentions.index(mention) - 2, 0) :]
-        return len(lead) > 1 and lead[0].is_word("moving") and lead[1].is_word("to")
+        return (
+            len(lead) > 1
+            and lead[1].is_word("to")
+            and any(one.text.startswith(("mov", "reloc")) for one in clause.mentions)
+        )
     if not mention.amount:
         return False
     if mention.has("up", "down") and not clause.has_word("stranger"):

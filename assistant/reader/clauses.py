@@ -18,6 +18,8 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
         elif mention.kind == "mark" and mention.value in PAUSES:
             if not (mention.value in ":-" and _is_label(current)):
                 clauses.append(Clause([], current.sentence, mention.value))
+        elif _is_bullet(mentions, index):
+            continue
         elif _starts_clause(mentions, index, current):
             clauses.append(Clause([mention], current.sentence, mention.value))
         elif mention.kind != "mark":
@@ -30,6 +32,13 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
             if mention.value == "whether" and mention is not opening and not (opening and opening.kind == "talk"):
                 mention.kind, mention.value = "word", "filler"
     return kept
+
+
+def _is_bullet(mentions: list[Mention], index: int) -> bool:
+    """The "1)" or "2." that numbers a line of a list."""
+    starts_line = index == 0 or mentions[index - 1].text in ("\n", ":")
+    following = [one.text for one in mentions[index + 1 : index + 3]]
+    return starts_line and mentions[index].text in "123456789" and len(following) == 2 and following[0] in (")", ".")
 
 
 def _is_label(clause: Clause) -> bool:
@@ -48,8 +57,8 @@ def _starts_clause(mentions: list[Mention], index: int, current: Clause) -> bool
         return False
     if len(current.mentions) >= LONGEST_CLAUSE or mention.is_word("so", "correction"):
         return True
-    if mention.is_word("but"):
-        return not _is_exception(mention, current)
+    if mention.is_word("but") or mention.text in ("bar", "save"):
+        return not _is_exception(mention, current) and mention.is_word("but")
     following = mentions[index + 1 : index + 3]
     if mention.is_word("and") and following:
         if following[0].is_word("person", "it") or following[0].kind in ("before", "either", "ask", "intent", "my"):
@@ -64,7 +73,11 @@ def _starts_clause(mentions: list[Mention], index: int, current: Clause) -> bool
 def _is_exception(but: Mention, clause: Clause) -> bool:
     """In "any colour but red", "but" rules out what follows."""
     recent = clause.mentions[-3:]
-    if but.text != "but" or not any(one.says("any") for one in recent) or clause.mentions[-1].is_cue:
+    if (
+        but.text not in ("but", "bar", "save")
+        or not any(one.says("any") for one in recent)
+        or clause.mentions[-1].is_cue
+    ):
         return False
     but.kind, but.value = "before", "except"
     return True

@@ -114,6 +114,17 @@ class Measurer:
             return self._weight(word, clause)
         if amount.unit == "percent":
             return (word or self._shiftable()) if mention.has(*SHIFTS) else ""
+        if amount.unit == "time" and clause.beside(mention, 1).text in ("of", "from", "drive"):
+            places = [one for one in clause.of_kind("value") if one.field == "location" and mention.has(*BOUNDS)]
+            for place in places:
+                place.roles.add("near")
+            return "" if places else "aside"
+        if (
+            amount.unit == "kids"
+            and clause.says("want")
+            and any(one.field in ("seats", "payload") for one in clause.mentions)
+        ):
+            return ""
         if amount.unit:
             return "" if amount.unit in ("spec", "down") else "aside"
         return self._unitless(mention, amount, clause, word, last)
@@ -138,6 +149,8 @@ class Measurer:
         fuels = [one.value for each in self.clauses for one in each.mentions if one.field == "fuel"]
         electric = "electric" in (*fuels, *self.state.constraints.get("must", "fuel").any)
         ranged = any(one.field == "range" for each in self.clauses for one in each.mentions) or self._holds("range")
+        if not mention.has(*BOUNDS, "about") and not amount.or_more and not _is_terse(clause):
+            return "aside"
         if (electric or ranged) and not mention.has("max", "under"):
             return "range"
         somewhere = any(one.field == "location" for each in self.clauses for one in each.mentions)
@@ -272,6 +285,11 @@ class Measurer:
             first.roles.discard("background")
 
 
+def _is_terse(clause: Clause) -> bool:
+    """ "Make it 80 miles" asks for something, and "my office is 22 km from home" does not."""
+    return clause.says("want", "firm") or not (clause.of_kind("content", "my") or clause.has_word("person"))
+
+
 def _is_engine_size(mention: Mention, amount: Amount, clause: Clause) -> bool:
     """In "1.2L petrol" the L is litres, even where it is usually lakh."""
     fuelled = clause.beside(mention, 1).field == "fuel" and not mention.cues
@@ -292,6 +310,11 @@ def _field_word(mention: Mention, clause: Clause) -> str:
     later = clause.mentions[clause.mentions.index(after) + 1 :] if after else []
     leads_on = any(one.amount for one in later[:3]) and not any(one.is_word("and", "with") for one in later[:2])
     adjacent = after is not None and after is clause.beside(mention, 1) and not leads_on
+    if after and after.text == "range" and mention.amount and mention.amount.value > LONGEST_JOURNEY:
+        # "In the 20k range" is no electric range.
+        after.used = True
+        mention.roles.add("about")
+        after, adjacent = None, False
     word = after if adjacent or not (before or leads_on) else before
     if not word:
         return ""
@@ -339,6 +362,8 @@ def bounds_of(mention: Mention, market: Market, today: date) -> tuple[int | None
     ends = values_of(amount, field, market, today)
     bound = _bound(mention, amount)
     if len(ends) == 2:
+        if any(cue.text in ("within", "tak", "ke andar", "till") for cue in mention.cues):
+            bound = ""
         if bound in ("max", "under", "until") or field == "owners" or (amount.unit == "years" and bound):
             return (whole(ends[0]), None) if amount.unit == "years" else (None, whole(ends[1]))
         open_ended = bound in ("min", "from") or (

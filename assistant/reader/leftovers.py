@@ -23,6 +23,8 @@ def unused_spans(clauses: list[Clause]) -> list[Span]:
 def _is_lost(mention: Mention, clause: Clause) -> bool:
     if mention.used or mention.has("background", "needless", "drop"):
         return False
+    if mention.says("not") and mention.kind == "before":
+        return _hangs_over_a_value(mention, clause)
     if mention.kind == "wish":
         return _is_wished(mention, clause) or not _tells_a_story(clause)
     if mention.amount:
@@ -30,8 +32,18 @@ def _is_lost(mention: Mention, clause: Clause) -> bool:
     if mention.kind == "field":
         return mention.field not in ("make_model", "sort", "monthly") and _is_open_field(mention, clause)
     if mention.kind == "strange":
-        return _is_wished(mention, clause) or not (_tells_a_story(clause) or clause.has_word("for"))
+        # A stray "sry" or "rn" is chat shorthand, but "RAV4 XSE" names a trim.
+        named = clause.beside(mention, -1).field == "make_model"
+        stray = len(mention.text) <= 4 or _tells_a_story(clause) or clause.has_word("for")
+        return named or _is_wished(mention, clause) or not stray
     return mention.kind == "content" and (_is_wished(mention, clause) or _is_fragment(clause))
+
+
+def _hangs_over_a_value(denial: Mention, clause: Clause) -> bool:
+    """A denial that reached nothing, before a value that was then taken as wanted."""
+    later = clause.mentions[clause.mentions.index(denial) + 1 :]
+    first = next((one for one in later if one.is_target or one.says("want") or one.is_word("and")), denial)
+    return first.kind == "value" and first.used and not first.cues and denial.text != "no"
 
 
 def _is_open_field(mention: Mention, clause: Clause) -> bool:
@@ -39,7 +51,10 @@ def _is_open_field(mention: Mention, clause: Clause) -> bool:
     if mention.has("sort", "rising", "falling", "up", "down", *BOUNDS):
         return True
     measured = mention.field in ("towing", "payload", "range", "economy", "power")
-    return measured and not any(one.used for one in clause.targets if one.amount) and not _tells_a_story(clause)
+    served = any(
+        one.used and (one.amount or one.kind in ("sort", "leaning") or one.field == "needs") for one in clause.targets
+    )
+    return measured and not served and not _tells_a_story(clause)
 
 
 def _tells_a_story(clause: Clause) -> bool:
@@ -56,15 +71,26 @@ def _is_wished(mention: Mention, clause: Clause) -> bool:
     if clause.beside(mention, 1).says("want") and clause.beside(mention, 1).kind == "after":
         return True
     passed_target = False
+    before = clause.beside(mention, -1)
+    listed = before.is_word("and") or (before.text in ("a", "an") and clause.beside(mention, -2).is_word("and"))
     for one in reversed(clause.mentions[:index]):
         if one.is_word("for", "person", "so", "to") or one.kind == "my" or one.text in ("in", "at", "on", "from", "as"):
             return False
+        if one.is_word("with") and _is_idle_with(one, clause):
+            return False
         if one.is_word("with") or one.says("firm") or one.text in ("no", "without", "should", "as long as"):
-            return not passed_target or clause.beside(mention, -1).is_word("and")
+            return not passed_target or listed
         if one.says("want", "soft"):
-            return not any(target.used for target in clause.targets) or clause.beside(mention, -1).is_word("and")
+            return not any(target.used for target in clause.targets) or listed
         passed_target |= one.is_target
     return False
+
+
+def _is_idle_with(word: Mention, clause: Clause) -> bool:
+    """ "A must with all the bikes about" and "wouldn't touch it with a bargepole" ask for nothing more."""
+    index = clause.mentions.index(word)
+    judged = any(one.kind in ("after", "either") or one.says("not") for one in clause.mentions[:index])
+    return judged or any(one.text == "the" for one in clause.mentions[index + 1 : index + 3])
 
 
 def _is_fragment(clause: Clause) -> bool:
@@ -85,7 +111,7 @@ def _spans(lost: list[Mention], clause: Clause) -> list[Span]:
             last += 1
         while clause.mentions[first].kind == "word" or clause.mentions[first].kind == "ask":
             first += 1
-        while clause.mentions[last].kind in ("word", "ask", "my") or clause.mentions[last].is_cue:
+        while last > first and (clause.mentions[last].kind in ("word", "ask", "my") or clause.mentions[last].is_cue):
             last -= 1
         start, end = min(clause.mentions[first].start, mention.span[0]), clause.mentions[last].end
         if spans and start <= spans[-1][1]:

@@ -21,7 +21,11 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
         mention, index = _mention_at(tokens, index, words, namer)
         mentions.append(mention)
     for index, mention in enumerate(mentions):
-        if mention.kind == "measure":
+        before = mentions[index - 1]
+        if index and mention.kind == "field" and before.kind == "value" and before.field == mention.field:
+            # "White colour" is just white.
+            mention.kind, mention.value, mention.field = "word", "filler", ""
+        elif mention.kind == "measure":
             _settle_measure(mention, mentions[max(index - 1, 0) : index + 5])
     return mentions
 
@@ -69,7 +73,7 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
 def _steals_a_word(tokens: list[Token], phrase: tuple[Meaning, int], words: Vocabulary) -> bool:
     """Whether a phrase's last word starts something better: "the first" in "the first owner"."""
     meaning, end = phrase
-    if meaning.kind == "value" or end < 2:
+    if meaning.kind == "value" or end < 2 or (meaning.kind == "after" and meaning.value in ("under", "over", "older")):
         return False
     rival = words.staff.match(tokens, end - 1) or words.language.phrases.match(tokens, end - 1)
     if rival and rival[1] > end and rival[0].kind in ("value", "sort", "leaning", "count", "wish"):

@@ -52,6 +52,8 @@ class Namer:
         for key, end in self._keys(start):
             for form in dict.fromkeys((key, key.removesuffix("s"), key.removesuffix("es"))):
                 if form in self.words.names and (form == key or len(form) > 2 or not form.isalpha()):
+                    if form != key and self.words.is_a("everyday", form):
+                        continue
                     yield self.words.names[form], key, end
 
     def _vehicle(self, start: int) -> Found | None:
@@ -109,9 +111,18 @@ class Namer:
             return named.local and not language.is_ordinary(key) and (not named.model or self._is_in_play(named))
         if len(tokens) > 1 or not language.is_ordinary(key):
             return named.local or not named.model or not all(language.is_ordinary(token.text) for token in tokens)
-        return named.local and self._stands_as_noun(key, start, end)
+        return named.local and self._stands_as_noun(key, start, end, bool(self.words.stock.models_named(named.value)))
 
-    def _stands_as_noun(self, word: str, start: int, end: int) -> bool:
+    def _is_in_prose(self) -> bool:
+        """Whether the words just before are about something other than what they want."""
+        for mention in reversed(self.earlier[-8:]):
+            if mention.kind == "content":
+                return True
+            if mention.says("want", "not") or mention.kind == "value" or mention.text in (".", ",", "?", "!"):
+                break
+        return False
+
+    def _stands_as_noun(self, word: str, start: int, end: int, in_stock: bool) -> bool:
         """Whether an ordinary word such as "focus" or "golf" stands where only a vehicle would."""
         words, token = self.words, self.tokens[start]
         before = self.earlier[-1] if self.earlier else EDGE
@@ -130,6 +141,8 @@ class Namer:
             return False
         if words.is_a("everyday", word):
             return self._is_among_names(word, start, end)
+        if not token.capital and not in_stock and self._is_in_prose():
+            return False
         return following not in english() or following in words.language.words or following in words.names
 
     def _is_among_names(self, word: str, start: int, end: int) -> bool:
@@ -143,7 +156,10 @@ class Namer:
             return text_at(self.tokens, end + 1) in self.words.names
         opens = previous in ("", "a", "an", "about", "me", "used") and not following.isdigit()
         phrase = self.words.language.phrases.match(self.tokens, end)
-        return opens and (not following or (phrase is not None and phrase[0].kind in ("value", "before", "either")))
+        return opens and (
+            following in ("", "car", "please")
+            or (phrase is not None and phrase[0].kind in ("value", "before", "either"))
+        )
 
     def _trim(self, start: int) -> Found | None:
         after_model = bool(self.earlier) and self.earlier[-1].field == "make_model"
@@ -195,13 +211,13 @@ class Namer:
         stocked = key in self.words.cities or any(place.name in self.words.cities.values() for place in places[:1])
         cued = self._leads_to_place(start) or self._follows_place(end) or self.asked_for_place
         capital = tokens[0].capital and start > 0 and self.tokens[start - 1].kind != "mark"
-        if all(token.text in language.words for token in tokens):
-            return (stocked or self._is_large(places)) and (cued or capital) and (len(tokens) > 1 or capital or stocked)
+        if all(token.text in language.words for token in tokens) and not stocked:
+            return self._is_large(places) and (cued or capital) and (len(tokens) > 1 or capital)
         if len(tokens) == 1 and key in english():
             if cued:
                 return stocked or capital or places[0].population >= SIZEABLE_POPULATION
             known = stocked or self._is_large(places)
-            return known and (capital or (len(self.tokens) <= 5 and self._stands_as_noun(key, start, end)))
+            return known and (capital or (len(self.tokens) <= 5 and self._stands_as_noun(key, start, end, stocked)))
         moving_on = bool(self.wishes.cities) and len(self.tokens) <= 6
         return stocked or cued or self._is_large(places) or (len(key) > 3 and (moving_on or len(self.tokens) <= 3))
 

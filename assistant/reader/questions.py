@@ -43,6 +43,8 @@ class Sentence:
     context: Context
     # The vehicles that an earlier sentence of the message named.
     earlier: list[int]
+    # The message asks for an order, so "which is cheapest?" in it is no question about the page.
+    sorting: bool
 
     def __post_init__(self) -> None:
         self.mentions = [one for clause in self.clauses for one in clause.mentions]
@@ -153,13 +155,17 @@ class Sentence:
 
     def _is_about_the_page(self) -> bool:
         these = any(one.kind == "pointer" and one.value == "all" for one in self.mentions)
-        wishing = any(one.says("want", "only", "sort", "remove") for one in self.mentions)
+        wishing = self.sorting or any(one.says("want", "only", "remove") for one in self.mentions)
         opener = next((one for one in self.mentions if one.kind == "ask"), None)
         if "compare" in self.intents and not any(one.kind == "value" for one in self.mentions):
             return True
         if not opener or wishing or opener.value == "count" or "recommend" in self.intents:
             return False
-        singular = opener.text in ("which", "which is", "which one") and not _asked_values(self.mentions)
+        verb = self.mentions[self.mentions.index(opener) + 1 :][:1]
+        one_of_them = opener.text == "which" and any(one.text.split()[0].endswith("s") for one in verb)
+        singular = (one_of_them or opener.text in ("which is", "which one", "which has")) and not _asked_values(
+            self.mentions
+        )
         return (these or opener.text in ("do they", "do these", "do any")) or (
             singular and bool(_extreme(self.mentions))
         )
@@ -200,9 +206,10 @@ class Sentence:
 def read_requests(text: str, clauses: list[Clause], context: Context) -> list[Frozen]:
     requests: list[Frozen] = []
     named: list[int] = []
+    sorting = any(one.says("sort") or one.field == "sort" for clause in clauses for one in clause.mentions)
     for _number, grouped in groupby(clauses, key=lambda clause: clause.sentence):
         if open_clauses := [clause for clause in grouped if not clause.handled]:
-            sentence = Sentence(text, open_clauses, context, named)
+            sentence = Sentence(text, open_clauses, context, named, sorting)
             if request := sentence.request():
                 # "I like the first. Does it tow?" gets one answer.
                 requests = [one for one in requests if one not in (request, DescribeVehicles(positions=named))]

@@ -54,7 +54,7 @@ def read(text: str, context: Context) -> Reading:
     if is_other_script(tokens):
         return Reading((call(SmallTalk(topic="other_language")),), (), ((0, len(text)),), "it is in another script")
     talk = set_aside_talk(clauses)
-    steps = commands(clauses)
+    steps = commands(clauses, context.state)
     assign_roles(clauses)
     mark_background(clauses)
     Measurer(clauses, context.state, context.names.market).settle()

@@ -83,10 +83,12 @@ class References:
         if not amount.is_bare or any(end % 1 or not 1 <= end <= PAGE_SIZE for end in amount.ends):
             return []
         labelled = (before.kind == "pointer" and before.value == "number") or before.text in ("car", "no")
-        bounded = any(cue.value not in ("about", "not") for cue in mention.cues if cue.is_cue)
+        bounded = any(cue.value not in ("about", "not") for cue in mention.cues if cue.is_cue) and not self.used
         if not labelled and (bounded or not self.context.shown):
             return []
-        listed = bool(self.used) and (before.is_word("and", "or", "with", "to") or before in self.used)
+        listed = bool(self.used) and (
+            before.is_word("and", "or", "with", "to") or before in self.used or before.text.endswith("than")
+        )
         asked = (
             before.kind == "ask"
             or (self._is_asking() and before.text in ("does", "is", "has", "can"))

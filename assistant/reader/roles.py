@@ -30,6 +30,8 @@ AFTERTHOUGHTS = (
 )
 # People list several of these. After "no diesel," a lone "petrol" is what they want instead.
 LONG_LISTS = ("make_model", "colour", "body", "features", "location")
+_REFUSALS = ("no", "no thanks", "no way", "never again", "none", "not for me", "no thank you", "never")
+_HEDGES = ("if", "would be")
 _PARTICLES = {"out": "remove", "off": "remove", "away": "remove", "back": "tolerate"}
 _PHRASAL_VERBS = (
     "take",
@@ -83,6 +85,15 @@ def _settle_double_meanings(clause: Clause) -> None:
         target = next((one for one in rest if one.is_target), EDGE)
         if mention.text == "no" and _is_interjection(following):
             mention.kind, mention.value = "word", "correction"
+        elif mention.says(*SHIFTS) and clause.beside(mention, -1).says("not") and not target.amount:
+            mention.kind, mention.value = "word", "filler"
+        elif (
+            mention.says("over", "under")
+            and not target.amount
+            and _follows_a_year(mention, clause)
+            and mention.kind == "before"
+        ):
+            mention.kind, mention.value = "after", "from" if mention.value == "over" else "until"
         elif mention.says("up") and mention.kind == "before" and target.kind == "value":
             mention.value = "also" if mention.text != "another" else "want"
         elif mention.says("up") and mention.text == "add" and any(one.says(*BOUNDS) for one in rest):
@@ -99,17 +110,43 @@ def _settle_double_meanings(clause: Clause) -> None:
             mention.kind, mention.value, mention.text = "before", "down" if mention.text == "minus" else "up", "add"
         elif mention.text == "no" and rest and rest[-1].text in ("needed", "required", "necessary"):
             mention.value, rest[-1].kind, rest[-1].value = "needless", "word", "filler"
+        elif mention.text in _HEDGES and _trails_its_clause(mention, rest, clause):
+            mention.kind, mention.value = "after", "soft"
+        elif mention.text.startswith("too ") and any(one.amount for one in _earlier_targets(mention, clause)[-1:]):
+            mention.kind, mention.value = "after", "not"
+        elif mention.text in ("on", "forward", "up") and following is EDGE and _follows_a_year(mention, clause):
+            mention.kind, mention.value = "after", "from"
+        elif mention.text == "since" and following.amount and not clause.has_word("past") and not clause.says("have"):
+            mention.value = "from"
+        elif "dealbreaker" in mention.text.replace(" ", "") and clause.beside(mention, -1).field == "features":
+            mention.value = "firm" if mention.value == "not" else mention.value
         elif mention.text == "lower" and clause.beside(mention, -1).amount:
             mention.kind = "after"
         elif mention.text == "less" and following.amount:
             mention.kind, mention.value = "before", "under"
         elif mention.says("ok") and mention.text in ("ok", "fine") and not _earlier_targets(mention, clause):
             mention.kind, mention.value = "word", "filler"
-        elif mention.text == "too" and following.kind in ("content", "wish"):
+        elif mention.text == "too" and (following.kind in ("content", "wish") or following.text in ("much", "many")):
             following.kind = "content"
             mention.kind, mention.value = "word", "filler"
         elif mention.text == "no" and following.text == "more":
             following.kind, following.value = "word", "filler"
+
+
+def _trails_its_clause(hedge: Mention, rest: list[Mention], clause: Clause) -> bool:
+    """Any condition or verdict after a wish softens it: "if the price is right", "would be the cherry on top"."""
+    if any(one.kind in ("value", "amount", "position", "sort") or one.says("ok", "also", "want") for one in rest):
+        return False
+    if not any(one.kind in ("value", "amount") for one in _earlier_targets(hedge, clause)):
+        return False
+    for mention in rest:
+        mention.kind, mention.value = "word", "filler"
+    return True
+
+
+def _follows_a_year(word: Mention, clause: Clause) -> bool:
+    amount = clause.beside(word, -1).amount
+    return amount is not None and amount.is_year
 
 
 def _ends_phrasal_verb(particle: Mention, clause: Clause) -> bool:
@@ -168,6 +205,8 @@ def _is_substance(mention: Mention) -> bool:
 def _measured(cue: Mention, ahead: list[Mention], behind: list[Mention]) -> list[Mention]:
     """The figure that a bound belongs to. One that may stand on either side prefers a figure that has none yet."""
     forward, backward = _nearest_figure(cue, ahead), _nearest_figure(cue, behind)
+    if cue.value in ("newer", "older"):
+        forward, backward = (one if one and _may_be_a_year(one) else None for one in (forward, backward))
     if backward and backward.has(*BOUNDS) and cue.value in BOUNDS:
         backward = None
     if cue.kind == "after":
@@ -183,6 +222,10 @@ def _measured(cue: Mention, ahead: list[Mention], behind: list[Mention]) -> list
     if cue.value in ("about", "near"):
         return _places(behind if cue.kind == "after" else ahead)
     return [one for one in (*ahead[:3], *behind[:2]) if one.kind == "field"][:1]
+
+
+def _may_be_a_year(figure: Mention) -> bool:
+    return figure.amount is not None and (figure.amount.is_bare or figure.amount.unit in ("year", "years"))
 
 
 def _is_claimed_by(cue: Mention, forward: Mention | None, backward: Mention) -> bool:
@@ -326,9 +369,11 @@ def _share_verdict(previous: Clause, clause: Clause) -> None:
 
 
 def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> None:
-    if any(_is_substance(one) and one.field != "price" for one in clause.mentions):
+    if any(_is_substance(one) and one.field != "price" and one.kind != "pointer" for one in clause.mentions):
         return
     for cue in clause.mentions:
+        if cue.text in _REFUSALS and before and (cue.text != "no" or not after) and not clause.says("soft", "needless"):
+            _give(cue, [one for one in before[0].targets if one.kind == "value"][-1:])
         if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine"):
             continue
         earlier = [one for one in before if one.targets and (one.sentence == clause.sentence or not after)]

@@ -12,6 +12,7 @@ from search.places import place_names, region_names
 SHORTEST_MENDED = 4
 # From this length on, a word may be two slips away from what was meant.
 LONG_WORD = 7
+LETTERS_PER_SLIP = 3
 LONGEST_MENDED = 24
 
 
@@ -52,8 +53,9 @@ def _is_suspect(token: Token, words: Vocabulary) -> bool:
 def _meant(word: str, words: Vocabulary) -> list[str]:
     slips = 2 if len(word) >= LONG_WORD else 1
     targets = words.spelling_targets.get(word[0], [])
-    if found := process.extractOne(word, targets, scorer=OSA.distance, score_cutoff=slips):
-        return [found[0]]
+    for target, distance, _index in process.extract(word, targets, scorer=OSA.distance, score_cutoff=slips):
+        if target not in words.rare_targets or len(word) >= LETTERS_PER_SLIP * distance + 2:
+            return [target]
     for cut in range(2, len(word) - 2):
         halves = [word[:cut], word[cut:]]
         if all(half in words.language.words or half in words.names for half in halves):

@@ -13,7 +13,8 @@ from assistant.tools.inputs import (
     SmallTalk,
     UndoSearch,
 )
-from search.constraints import Frozen
+from assistant.tools.state import ChatState
+from search.constraints import Constraints, Frozen
 from search.fields import FIELDS
 
 # Where a message holds several, the earliest here is answered.
@@ -62,8 +63,12 @@ def _is_off_topic(clause: Clause, clauses: list[Clause]) -> bool:
     )
 
 
-def commands(clauses: list[Clause]) -> list[Frozen]:
+def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
     steps: list[Frozen] = []
+    words = [one.text for clause in clauses for one in clause.mentions if one.text not in ("and", "please", "ok")]
+    just_undone = not state.last_changed and state.undo_run is not None and state.constraints != Constraints()
+    if just_undone and " ".join(words) in ("again", "once more", "one more", "one more time", "another", "further"):
+        return [UndoSearch()]
     wishing = any(clause.targets for clause in clauses)
     for clause in clauses:
         for mention in clause.of_kind("intent") if not clause.handled else ():

@@ -40,6 +40,8 @@ class Phrases(Generic[Entry]):
 
     entries: dict[str, Entry] = field(default_factory=dict)
     beginnings: set[str] = field(default_factory=set)
+    # These may stand anywhere inside a phrase: "doesn't strictly need to be".
+    adverbs: frozenset[str] = frozenset()
 
     def add(self, words: list[str], entry: Entry) -> None:
         self.entries[" ".join(words)] = entry
@@ -50,7 +52,15 @@ class Phrases(Generic[Entry]):
         for index in range(start, len(tokens)):
             if key and is_hyphen(tokens, index):
                 continue
-            key = f"{key} {tokens[index].text}" if key else tokens[index].text
+            longer = f"{key} {tokens[index].text}" if key else tokens[index].text
+            if (
+                key
+                and tokens[index].text in self.adverbs
+                and longer not in self.beginnings
+                and longer not in self.entries
+            ):
+                continue
+            key = longer
             if key in self.entries:
                 found = self.entries[key], index + 1
             if key not in self.beginnings:
@@ -96,6 +106,8 @@ class Language:
     names: dict[str, list[Named]] = field(default_factory=dict)
     words: frozenset[str] = frozenset()
     spelling_targets: tuple[str, ...] = ()
+    # Models and towns. A short word is a slip away from too many of them to be mended to one that is not in stock.
+    rare_targets: frozenset[str] = frozenset()
 
     def split(self, phrase: str) -> list[str]:
         return [token.text for token in tokenise(phrase, self.spellings) if token.text != "-" or phrase == "-"]
@@ -114,6 +126,7 @@ class Vocabulary:
     trims: Mapping[str, str]
     # What a misspelling may be mended to, by first letter, likeliest first.
     spelling_targets: Mapping[str, list[str]]
+    rare_targets: frozenset[str]
     staff_words: frozenset[str]
 
     def is_a(self, word_class: str, word: str) -> bool:
@@ -148,6 +161,7 @@ def language(market: Market) -> Language:
             built.spellings.update(dict.fromkeys(expand(written), tuple(meant.split())))
     for tables in files:
         _add_tables(built, tables)
+    built.phrases.adverbs = built.classes["adverb"]
     built.names = _catalogue_names(market)
     meaningful = {
         word for phrase, meaning in built.phrases.entries.items() if meaning.kind == "value" for word in phrase.split()
@@ -164,6 +178,7 @@ def language(market: Market) -> Language:
     local = [name for name, named in built.names.items() if any(one.local for one in named)]
     towns = [name for name, places in place_names(market).items() if places[0].population >= WELL_KNOWN_POPULATION]
     built.spelling_targets = (*sorted(meaningful), *local, *sorted(built.words - meaningful), *towns)
+    built.rare_targets = frozenset((*towns, *(name for name in local if all(one.model for one in built.names[name]))))
     return built
 
 
@@ -213,7 +228,9 @@ def _families(model: str) -> list[str]:
     """The first words of a model stand for it and its siblings: "Silverado", "Ioniq"."""
     words = model.split()
     starts = [" ".join(words[:count]) for count in range(1, len(words))]
-    return [start for start in starts if len(start) > 3 and fold(start.split()[-1]) not in english()]
+    return [
+        start for start in starts if len(start) > 3 and start[-1].isalnum() and fold(start.split()[-1]) not in english()
+    ]
 
 
 @lru_cache(maxsize=8)
@@ -228,8 +245,9 @@ def vocabulary(stock: StockNames, answers: Answers = ()) -> Vocabulary:
     for word in dict.fromkeys((*cities, *stocked, *parts, *base.spelling_targets, *sorted(staff.words()))):
         if len(word) > 3 and word.isalpha():
             targets[word[0]].append(word)
+    rare = base.rare_targets - {*cities, *stocked}
     trims = {fold(trim): trim for model in stock.models for trim in sorted(model.trims)}
-    return Vocabulary(base, stock, staff, names, cities, trims, dict(targets), frozenset(staff.words()))
+    return Vocabulary(base, stock, staff, names, cities, trims, dict(targets), rare, frozenset(staff.words()))
 
 
 def _stock_names(stock: StockNames) -> dict[str, list[Named]]:

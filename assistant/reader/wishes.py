@@ -75,7 +75,7 @@ class Wisher:
         elif mention.kind == "unlimited":
             mention.used = True
             if not self._said(mention.value, "radius") and not clause.says("not"):
-                self._draft("remove", mention.value, mention)
+                self._draft("remove", _field_of(mention.value), mention, **_radius_part(mention.value))
 
     def _said(self, *names: str) -> list[Mention]:
         """The values and figures that this message gives for those fields."""
@@ -244,7 +244,7 @@ class Wisher:
         name, market = mention.field, self.context.names.market
         assert mention.amount
         if mention.has(*FORGETTING) and not mention.has(*SHIFTS, "soft"):
-            self._draft("remove", "location" if name == "radius" else name, mention, **_radius_part(name))
+            self._draft("remove", _field_of(name), mention, **_radius_part(name))
         elif mention.has(*SHIFTS) and self._is_relative(mention, clause):
             self._shift(mention, clause)
         elif mention.has("not", "except", "replaced") and not mention.has(*BOUNDS) and not mention.amount.or_more:
@@ -295,7 +295,11 @@ class Wisher:
         """ "Raise it by 3k" moves the bound, and "raise it to 13k" sets it."""
         amount, previous = mention.amount, clause.beside(mention, -1)
         assert amount
-        if amount.unit in ("percent", "years") or previous.is_word("by"):
+        if (
+            amount.unit in ("percent", "years")
+            or previous.is_word("by")
+            or clause.beside(mention, 1).text in ("more", "extra", "higher", "less")
+        ):
             return True
         lead = clause.mentions[: clause.mentions.index(mention)][-3:]
         if any(one.is_word("to") for one in lead[-2:]) or mention.has(*BOUNDS) or amount.upper or amount.is_year:
@@ -319,7 +323,7 @@ class Wisher:
             details["amount"] = sign * whole(amount.value)
         else:
             details["amount"] = sign * whole(values_of(amount, name, self.context.names.market, self.context.today)[0])
-        self._draft("shift", "location" if name == "radius" else name, mention, **details)
+        self._draft("shift", _field_of(name), mention, **details)
 
     def _field(self, mention: Mention, clause: Clause) -> None:
         name = mention.field
@@ -339,7 +343,7 @@ class Wisher:
             and not any(cue.text in ("limit", "cap") for cue in mention.cues)
         ):
             part = {"part": "min" if mention.has("min") else "max"}
-        name = "location" if name == "radius" else name
+        name = _field_of(name)
         if mention.has(*STRENGTHS) and not mention.has("not") and (name in self.held.must or name in self.held.prefer):
             self._draft("soften" if mention.has("soft") else "firm", name, mention, **part)
         elif (
@@ -414,6 +418,10 @@ def _without_empty_choice(draft: Draft) -> Draft:
 def _is_plainly_refused(mention: Mention) -> bool:
     """ "No tippers" rules them out. Being "sick of the ULEZ charge" is no dislike of vehicles that are exempt."""
     return any(cue.text in ("no", "not", "without", "do not", "nahi", "nahi chahiye") for cue in mention.cues)
+
+
+def _field_of(name: str) -> str:
+    return "location" if name == "radius" else name
 
 
 def _radius_part(name: str) -> dict[str, Any]:
