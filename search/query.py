@@ -1,11 +1,13 @@
 """Constraints as parameterized SQL, for SQLite and PostgreSQL alike. It reads only the narrow indexed columns."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import add, and_, or_
 from typing import Any
 
-from django.db.models import Case, Count, ExpressionWrapper, F, IntegerField, Q, QuerySet, Value, When
+from django.db.models import Case, Count, ExpressionWrapper, F, IntegerField, Min, Q, QuerySet, Value, When
 from django.db.models.expressions import RawSQL
 from django.db.models.lookups import GreaterThan
 
@@ -116,12 +118,19 @@ def ranked(rows: QuerySet[Vehicle], constraints: Constraints, names: StockNames)
     return rows.order_by(*order, "id")
 
 
-def facets(rows: QuerySet[Vehicle], columns: Collection[str]) -> tuple[int, dict[str, dict[Any, int]]]:
-    """The number of rows, and how many have each value of each column, from one grouped query."""
-    counts: dict[str, dict[Any, int]] = {column: {} for column in columns}
-    total = 0
-    for *values, count in rows.order_by().values_list(*columns).annotate(count=Count("*")):
-        total += count
+@dataclass(frozen=True)
+class Facets:
+    total: int
+    lowest_price: int | None
+    # For each column, how many rows have each value.
+    counts: dict[str, Counter[Any]]
+
+
+def facets(rows: QuerySet[Vehicle], columns: Collection[str]) -> Facets:
+    """All from one grouped query."""
+    counts: dict[str, Counter[Any]] = {column: Counter() for column in columns}
+    groups = list(rows.order_by().values_list(*columns).annotate(count=Count("*"), lowest=Min("price")))
+    for *values, count, _lowest in groups:
         for tally, value in zip(counts.values(), values, strict=True):
-            tally[value] = tally.get(value, 0) + count
-    return total, counts
+            tally[value] += count
+    return Facets(sum(group[-2] for group in groups), min((group[-1] for group in groups), default=None), counts)

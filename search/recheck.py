@@ -3,12 +3,9 @@
 This repeats the logic of `search.query` on purpose and shares no code with it. A property test holds the two equal.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-from django.db.models import QuerySet
+from typing import Any, Literal
 
 from search.constraints import Condition
 from search.fields import FIELDS, Kind
@@ -23,6 +20,7 @@ class Live:
     """A vehicle as the database has it at this moment."""
 
     vehicle: Vehicle
+    town: Town | None
     tags: tuple[str, ...]
 
     def value(self, name: str) -> Any:
@@ -30,32 +28,49 @@ class Live:
         if name == "make_model":
             return f"{self.vehicle.make} {self.vehicle.model}"
         if name == "location":
-            return self.vehicle.location.label if self.vehicle.location else None
+            return self.town.label if self.town else None
         value = self.tags if name == "tags" else getattr(self.vehicle, name, None)
         return None if value in ("", ()) else value
 
     def distance_from(self, cities: tuple[str, ...], names: StockNames) -> float | None:
-        location = self.vehicle.location
         towns = [names.town(city) for city in cities]
         if any(self.is_in(town) for town in towns):
             return 0
-        point = location.point if location else None
+        point = self.town.point if self.town else None
         return min((distance(names.market, town.point, point) for town in towns if town.point and point), default=None)
 
     def is_in(self, town: Town) -> bool:
-        location = self.vehicle.location
-        if location is None or fold(location.city) != fold(town.city):
+        if self.town is None or fold(self.town.city) != fold(town.city):
             return False
-        return location.region == town.region or "" in (location.region, town.region)
+        return self.town.region == town.region or "" in (self.town.region, town.region)
 
 
-def read_live(rows: QuerySet[Vehicle]) -> dict[int, Live]:
-    vehicles = list(rows.select_related("location"))
-    tags = defaultdict(list)
-    tagged = Vehicle.tags.through.objects.filter(vehicle__in=[vehicle.pk for vehicle in vehicles])
-    for vehicle_id, slug in tagged.values_list("vehicle", "tag__slug"):
-        tags[vehicle_id].append(slug)
-    return {vehicle.pk: Live(vehicle, tuple(sorted(tags[vehicle.pk]))) for vehicle in vehicles}
+# Written out, since building this wide query through the ORM takes longer than the whole search does.
+LIVE_ROWS = """
+    SELECT vehicle.*, tag.slug AS tag, place.city AS place_city, place.region AS place_region,
+        place.label AS place_label, place.latitude AS place_latitude, place.longitude AS place_longitude
+    FROM search_vehicle vehicle
+    LEFT JOIN search_location place ON place.id = vehicle.location_id
+    LEFT JOIN search_vehicle_tags tagging ON tagging.vehicle_id = vehicle.id
+    LEFT JOIN search_tag tag ON tag.id = tagging.tag_id
+    WHERE vehicle.{column} IN ({placeholders})
+"""
+
+
+def read_live(keys: Sequence[int | str], column: Literal["id", "stock_id"] = "id") -> dict[int, Live]:
+    """The vehicles with these keys, by id."""
+    if not keys:
+        return {}
+    rows: Iterable[Any] = Vehicle.objects.raw(
+        LIVE_ROWS.format(column=column, placeholders=", ".join(["%s"] * len(keys))), keys
+    )
+    found: dict[int, Live] = {}
+    for row in rows:
+        point = None if row.place_latitude is None else (row.place_latitude, row.place_longitude)
+        town = Town(row.place_city, row.place_region, point, row.place_label) if row.location_id else None
+        tags = (*(found[row.id].tags if row.id in found else ()), *filter(None, [row.tag]))
+        found[row.id] = Live(row, town, tuple(sorted(tags)))
+    return found
 
 
 def objection(live: Live | None, must: Mapping[str, Condition], names: StockNames, *, lenient: bool = False) -> str:

@@ -1,32 +1,32 @@
 """A page of results: ranked by SQL, and let through only by the recheck."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import connection
-from django.db.models import Count, Min
 
 from search import query
 from search.constraints import Constraints
-from search.models import Vehicle
+from search.models.indexes import FACETED
 from search.names import StockNames
 from search.recheck import Live, objection, read_live
 
-# The leading matches stand for them all when we look for a question that splits them.
-SAMPLE_SIZE = 120
-SAMPLED = ("body", "fuel", "transmission", "location", "price")
+# More than a page: spares for what the recheck turns away, and enough prices to suggest budgets from.
+LEADERS = 36
 
 
 @dataclass
 class Page:
     total: int
     lowest_price: int | None
+    facets: dict[str, Counter[Any]]
     matches: list[Live] = field(default_factory=list)
     # What the query found and the recheck turned away, with the reason.
     turned_away: dict[int, str] = field(default_factory=dict)
-    sample: list[dict[str, Any]] = field(default_factory=list)
+    leading_prices: list[int] = field(default_factory=list)
     statements: list[dict[str, Any]] = field(default_factory=list)
 
 
@@ -35,14 +35,20 @@ def find(
 ) -> Page:
     rows = (query.unconfirmed if unconfirmed else query.matching)(constraints.must, names)
     with _recording() as statements:
-        page = Page(**rows.aggregate(total=Count("*"), lowest_price=Min("price")), statements=statements)
-        if page.total:
-            unseen = query.ranked(rows.exclude(id__in=skip) if skip else rows, constraints, names)
-            page.sample = list(unseen.values("id", *SAMPLED)[: max(SAMPLE_SIZE, size)])
-    candidates = [row["id"] for row in page.sample]
+        counted = query.facets(rows, (*_leading_column(constraints), *FACETED))
+        unseen = query.ranked(rows.exclude(id__in=skip) if skip else rows, constraints, names)
+        leaders = dict(unseen.values_list("id", "price")[: max(LEADERS, size)]) if counted.total else {}
+    page = Page(
+        counted.total,
+        counted.lowest_price,
+        counted.counts,
+        leading_prices=list(leaders.values()),
+        statements=statements,
+    )
+    candidates = list(leaders)
     while candidates and (wanted := size - len(page.matches)):
         batch, candidates = candidates[:wanted], candidates[wanted:]
-        live = read_live(Vehicle.objects.filter(id__in=batch))
+        live = read_live(batch)
         for pk in batch:
             if reason := objection(live.get(pk), constraints.must, names, lenient=unconfirmed):
                 page.turned_away[pk] = reason
@@ -50,6 +56,13 @@ def find(
                 page.matches.append(live[pk])
     page.total = max(page.total - len(page.turned_away), len(page.matches))
     return page
+
+
+def _leading_column(constraints: Constraints) -> tuple[str, ...]:
+    """Grouping by the narrowing column first lets the database count straight from that column's index."""
+    if constraints.get("must", "make_model").any:
+        return ("nameplate",)
+    return ("location",) if "location" in constraints.must else ()
 
 
 @contextmanager

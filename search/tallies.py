@@ -16,7 +16,7 @@ def tally(rows: QuerySet[Vehicle], name: str, names: StockNames, *, by_model: bo
     elif name == "location":
         labels = {place.id: place.label for place in names.places}
     counts: Counter[str] = Counter()
-    for value, count in query.facets(rows, [column])[1][column].items():
+    for value, count in query.facets(rows, [column]).counts[column].items():
         for one in value if isinstance(value, tuple) else (labels.get(value) if labels else value,):
             if one:
                 counts[one] += count

@@ -1,9 +1,8 @@
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.middleware.csrf import CSRF_SECRET_LENGTH, CsrfViewMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import CSRF_SECRET_LENGTH
 from django.utils.cache import patch_vary_headers
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -37,13 +36,10 @@ def _is_admin(request: HttpRequest) -> bool:
     return request.path_info.startswith("/admin/")
 
 
-class CsrfMiddleware(CsrfViewMiddleware):
-    """Django's checks of the origin and the token, unchanged. Only the secret differs in a frame.
+def framed_csrf_secret(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """A frame has no cookie to keep Django's CSRF secret in, so there it is derived from the visitor's own token."""
 
-    A frame has no cookie to keep a secret in, so there it is derived from the visitor's own token.
-    """
-
-    def process_request(self, request: HttpRequest) -> Any:
+    def middleware(request: HttpRequest) -> HttpResponse:
         if is_framed(request) and not _is_admin(request):
             if (visitor := visitor_of(request)) is None:
                 # The frame's script answers this by starting afresh.
@@ -52,11 +48,11 @@ class CsrfMiddleware(CsrfViewMiddleware):
                 )
             secret = salted_hmac("forecourt.csrf", visitor.hex, algorithm="sha256").hexdigest()[:CSRF_SECRET_LENGTH]
             request.COOKIES[settings.CSRF_COOKIE_NAME] = secret
-        return super().process_request(request)
-
-    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        response = get_response(request)
         patch_vary_headers(response, [HEADER])
         if is_framed(request):
             # Where the browser does take the frame's cookies, this one would replace the secret of other tabs.
-            return response
-        return super().process_response(request, response)
+            response.cookies.pop(settings.CSRF_COOKIE_NAME, None)
+        return response
+
+    return middleware

@@ -65,7 +65,8 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "assistant.chat.security.CsrfMiddleware",
+    "assistant.chat.security.framed_csrf_secret",
+    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "assistant.chat.security.content_security_policy",
@@ -129,7 +130,7 @@ MEDIA_ROOT = DATA_DIR / "uploads"
 
 EMAIL_URL = env.str("EMAIL_URL", "")
 if EMAIL_URL:
-    vars().update(env.email("EMAIL_URL"))
+    vars().update({name: value for name, value in env.email("EMAIL_URL").items() if value is not None})
 DEFAULT_FROM_EMAIL = env.str("FORECOURT_FROM_EMAIL", "") or "forecourt@localhost"
 EMAIL_TIMEOUT = 20
 

@@ -8,7 +8,6 @@ from assistant.tools.state import Facts, Listed, Listing
 from search.constraints import Constraints
 from search.explain import split_preferences
 from search.fields import FIELDS
-from search.models import Vehicle
 from search.names import StockNames
 from search.recheck import Live, objection, read_live
 from search.scoring import score_parts
@@ -27,7 +26,7 @@ class Drawn:
 def draw(listing: Listing | None, names: StockNames) -> list[Drawn]:
     if listing is None or not listing.items:
         return []
-    live = read_live(Vehicle.objects.filter(id__in=[item.id for item in listing.items]))
+    live = read_live([item.id for item in listing.items])
     must = listing.constraints.must
     return [
         Drawn(position, item, live.get(item.id), objection(live.get(item.id), must, names, lenient=listing.unconfirmed))
@@ -37,7 +36,7 @@ def draw(listing: Listing | None, names: StockNames) -> list[Drawn]:
 
 def draw_by_stock_id(stock_ids: list[str], constraints: Constraints, names: StockNames) -> list[Drawn]:
     """Vehicles from outside any list, in the order given, each judged against the current search."""
-    rows = read_live(Vehicle.objects.filter(stock_id__in=stock_ids)).values()
+    rows = read_live(stock_ids, "stock_id").values()
     return [
         Drawn(None, listed(live, constraints, names), live, objection(live, constraints.must, names))
         for live in sorted(rows, key=lambda live: stock_ids.index(live.vehicle.stock_id))

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from typing import Any
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -20,7 +19,7 @@ from search.results import Page
 CHOOSING_FIELDS = ("price", "seats", "needs")
 MOST_OPTIONS = 4
 # A shopper would sooner be asked for a budget than a gearbox, even where both split the matches as well.
-APPEAL = {"price": 1.3, "body": 1.2, "fuel": 0.9, "location": 0.6, "transmission": 0.7}
+APPEAL = {"price": 1.3, "body": 1.2, "fuel": 0.9, "transmission": 0.7}
 USES = ("commuting", "family", "first_car", "cheap_to_run", "sporty", "city_deliveries")
 
 
@@ -85,7 +84,7 @@ def next_question(state: ChatState, page: Page, names: StockNames) -> Question |
     for name, appeal in APPEAL.items():
         # A list in order of price has no spread of prices at its head.
         if _is_open(name, state) and SORTS[state.constraints.sort].field != name:
-            groups = _groups(name, [row[name] for row in page.sample if row[name] is not None], names)
+            groups = _groups(name, page)
             shares = [count / groups.total() for count in groups.values()]
             spread = min(1.5, -sum(share * math.log2(share) for share in shares))
             if spread > 0.6:
@@ -98,14 +97,10 @@ def next_question(state: ChatState, page: Page, names: StockNames) -> Question |
     return Question(kind="suggest", text=prompt_for(name, names), field=name, options=options)
 
 
-def _groups(name: str, values: list[Any], names: StockNames) -> Counter[Condition]:
-    counts = Counter(values)
-    if name == "location":
-        labels = {place.id: place.label for place in names.places}
-        return Counter({Condition(cities=(labels[place],)): counts[place] for place in counts if place in labels})
+def _groups(name: str, page: Page) -> Counter[Condition]:
     if name != "price":
-        return Counter({Condition(any=(value,)): count for value, count in counts.items()})
-    prices = sorted(values)
+        return Counter({Condition(any=(value,)): count for value, count in page.facets[name].items() if value})
+    prices = sorted(page.leading_prices)
     caps = [round_price(prices[len(prices) * quarter // 4]) for quarter in (1, 2, 3)] if prices else []
     return Counter(Condition(max=cap) for cap in caps)
 
@@ -121,7 +116,7 @@ def choosing_question(state: ChatState, page: Page, names: StockNames) -> Questi
     if name is None:
         return None
     answers = {
-        "price": list(_groups("price", [row["price"] for row in page.sample], names)),
+        "price": list(_groups("price", page)),
         "seats": [Condition(min=seats) for seats in (2, 5, 7)],
         "needs": [Condition(all=(slug,)) for slug in USES if slug in names.needs],
     }[name]

@@ -5,6 +5,8 @@ from django.db import models
 from search.fields import CHOICES, RANGES
 
 SEARCHED = ("nameplate", "location", *CHOICES, *RANGES, "features", "score", "id")
+# Every search counts by these. Rows that are read in this order need no sorting to be counted.
+FACETED = ("body", "fuel", "transmission")
 
 
 def _covering(name: str, *leading: str) -> models.Index:
@@ -14,8 +16,8 @@ def _covering(name: str, *leading: str) -> models.Index:
 
 SEARCH_INDEXES = [
     _covering("vehicle_by_score", "-score", "id"),
-    _covering("vehicle_by_body", "body", "price"),
-    _covering("vehicle_by_model", "nameplate", "price"),
-    _covering("vehicle_by_place", "location", "body", "price"),
+    _covering("vehicle_by_body", *FACETED, "price"),
+    _covering("vehicle_by_model", "nameplate", *FACETED, "price"),
+    _covering("vehicle_by_place", "location", *FACETED, "price"),
     _covering("vehicle_by_price", "price"),
 ]

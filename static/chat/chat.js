@@ -10,9 +10,9 @@
     const chat = byId("chat");
     const latest = [...(chat?.querySelectorAll(".said") ?? [])].at(-1);
     if (!latest) return;
-    // The start of a long reply matters more than its end, unless a form is waiting there.
+    // The start of a long reply matters more than its end.
     const start = latest.getBoundingClientRect().top - chat.getBoundingClientRect().top + chat.scrollTop - 8;
-    chat.scrollTop = chat.querySelector("#tail form") ? chat.scrollHeight : start;
+    chat.scrollTop = start;
   }
 
   function showProblem(text) {

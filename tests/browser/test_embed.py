@@ -1,7 +1,6 @@
 """A dealer's page at localhost frames the chat at 127.0.0.1, which a browser takes for another site."""
 
 import json
-import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +9,7 @@ from playwright.sync_api import expect
 from assistant.models import Conversation
 from assistant.models.enquiries import EmbeddingSite, Enquiry
 from tests.browser.chat import say
-from tests.browser.conftest import WIDTHS
+from tests.browser.conftest import CHROMIUM, WIDTHS
 from tests.factories import add_vehicle
 from tests.search.stock.web import serving
 
@@ -40,17 +39,13 @@ def dealer(live_server, transactional_db):
         yield SimpleNamespace(origin=origin, chat=chat)
 
 
-def chromium():
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
-
-
 @pytest.fixture
 def page(browser, dealer, tmp_path):
     """In a profile with the browser's own "Block third-party cookies" setting on."""
     (tmp_path / "Default").mkdir()
     (tmp_path / "Default" / "Preferences").write_text(json.dumps(BLOCK_THIRD_PARTY_COOKIES))
     with browser.browser_type.launch_persistent_context(
-        tmp_path, executable_path=chromium(), viewport=WIDTHS["desktop"], base_url=dealer.origin
+        tmp_path, executable_path=CHROMIUM, viewport=WIDTHS["desktop"], base_url=dealer.origin
     ) as context:
         faults = []
         context.on("weberror", lambda fault: faults.append(fault.error.message))

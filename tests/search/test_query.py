@@ -36,7 +36,7 @@ def expected_place(live, constraints, names):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_query_and_the_recheck_agree_on_matches_and_their_order(seed):
     strategies.add_random_stock(random.Random(seed), 150)
-    names, stock = stock_names(), read_live(Vehicle.objects.all()).values()
+    names, stock = stock_names(), read_live(Vehicle.objects.values_list("id", flat=True)).values()
     sizes = []
 
     @settings(max_examples=150)

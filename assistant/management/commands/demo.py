@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from assistant.management.commands import serve
+from assistant.review.samples import add_sample_conversations
 from search.installation import current_market
 from search.models import Vehicle
 from search.stock.sample import sample_vehicles
@@ -22,6 +23,7 @@ class Command(serve.Command):
             self.stdout.write("Loading sample stock…")
             with transaction.atomic():
                 add_vehicles(sample_vehicles(current_market()), is_sample=True)
+            add_sample_conversations()
         if not User.objects.exists():
             password = secrets.token_urlsafe(12)
             User.objects.create_superuser("admin", password=password)

@@ -1,0 +1,110 @@
+"""Scratch installations for benchmarks: a database of sample stock, and real processes that serve it on loopback."""
+
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
+
+import httpx2
+import psycopg
+
+LOAD_STOCK = """
+from search.installation import current_market
+from search.stock.sample import sample_vehicles
+from search.stock.saving import add_vehicles
+add_vehicles(sample_vehicles(current_market(), {count}, seed={seed}), is_sample={is_sample})
+"""
+
+
+def databases():
+    return ["sqlite", *(["postgresql"] if os.environ.get("TEST_POSTGRES_URL") else [])]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def median_and_p95(milliseconds):
+    return statistics.median(milliseconds), statistics.quantiles(milliseconds, n=20)[-1]
+
+
+@contextmanager
+def process(*command, **options):
+    running = subprocess.Popen(command, stdin=subprocess.DEVNULL, **{"stdout": subprocess.DEVNULL, **options})
+    try:
+        yield running
+    finally:
+        running.terminate()
+        running.wait(60)
+
+
+def wait_for(url, seconds=120):
+    deadline = time.monotonic() + seconds
+    with httpx2.Client(trust_env=False) as client:
+        while time.monotonic() < deadline:
+            try:
+                if client.get(url).is_success:
+                    return
+            except httpx2.TransportError:
+                time.sleep(0.02)
+    raise TimeoutError(url)
+
+
+class Installation:
+    def __init__(self, folder, settings):
+        ours = ("FORECOURT_", "OPENAI_", "DATABASE_URL", "CELERY_", "DJANGO_")
+        self.folder = folder
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+        self.env |= {"FORECOURT_DATA_DIR": folder, "FORECOURT_ADDRESS_MESSAGES_AN_HOUR": "10000000", **settings}
+        self.env["DJANGO_SETTINGS_MODULE"] = "assistant.site.settings"
+
+    def python(self, *arguments):
+        return subprocess.run(
+            [sys.executable, *arguments], env=self.env, check=True, text=True, stdout=subprocess.PIPE
+        ).stdout
+
+    def forecourt(self, *arguments):
+        return self.python("manage.py", *arguments)
+
+    @contextmanager
+    def serving(self, port=None):
+        port = port or free_port()
+        with process(sys.executable, "manage.py", "serve", "--port", str(port), env=self.env) as server:
+            server.url = f"http://127.0.0.1:{port}"
+            wait_for(server.url)
+            yield server
+
+
+@contextmanager
+def _postgres_database(server):
+    name = f"forecourt_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    try:
+        yield urlsplit(server)._replace(path=f"/{name}").geturl()
+    finally:
+        with psycopg.connect(server, autocommit=True) as admin:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def installation(database="sqlite", vehicles=0, *, seed=11, is_sample=False, **settings):
+    with ExitStack() as stack:
+        if database == "postgresql" and "DATABASE_URL" not in settings:
+            settings["DATABASE_URL"] = stack.enter_context(_postgres_database(os.environ["TEST_POSTGRES_URL"]))
+        made = Installation(stack.enter_context(tempfile.TemporaryDirectory()), settings)
+        made.forecourt("migrate", "-v0")
+        if vehicles:
+            made.forecourt("shell", "-v0", "-c", LOAD_STOCK.format(count=vehicles, seed=seed, is_sample=is_sample))
+        if vehicles and database == "postgresql":
+            # Autovacuum does this within a minute of an import, and index-only scans depend on it.
+            with psycopg.connect(settings["DATABASE_URL"], autocommit=True) as admin:
+                admin.execute("VACUUM ANALYZE")
+        yield made

@@ -1,0 +1,116 @@
+"""Our search beside Meilisearch: the top 12, an exact count, three facets, and those rows read.
+
+python -m tests.benchmarks.search_engine [VEHICLES ...]      needs `meilisearch` on PATH
+"""
+
+import http.client
+import json
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import islice
+
+import django
+
+from tests.benchmarks.installations import databases, free_port, installation, median_and_p95, process, wait_for
+
+SEARCHES, ROUNDS = 120, 3
+FILTERED = ["body", "fuel", "transmission", "make", "city", "price", "year", "mileage", "seats", "features"]
+MEILI_SORTS = {"best": [], "price_asc": ["price:asc"], "year_desc": ["year:desc"]}
+
+
+def searches(vehicles, seed):
+    """One to four wishes, each taken from a real vehicle, so that common values are asked for most."""
+    draw = random.Random(seed)
+    for vehicle in draw.choices(vehicles, k=SEARCHES):
+        wishes = {
+            "body": ({"any": [vehicle.body]}, f"body = {vehicle.body}"),
+            "price": ({"max": vehicle.price}, f"price <= {vehicle.price}"),
+            "location": ({"cities": [vehicle.location.label]}, f'city = "{vehicle.city}"'),
+            "make_model": ({"any": [vehicle.make]}, f'make = "{vehicle.make}"'),
+            "year": ({"min": vehicle.year}, f"year >= {vehicle.year}"),
+            "mileage": ({"max": vehicle.mileage}, f"mileage <= {vehicle.mileage}"),
+            "fuel": (
+                {"any": [vehicle.fuel]},
+                f"fuel IN [{vehicle.fuel}{', plugin_hybrid' * (vehicle.fuel == 'hybrid')}]",
+            ),
+            "features": ({"all": ["sunroof"]}, "features = sunroof"),
+        }
+        chosen = dict.fromkeys(draw.choices(list(wishes), [6, 6, 4, 3, 2, 2, 2, 1], k=draw.randint(2, 5)))
+        sort = draw.choices(list(MEILI_SORTS), [4, 1, 1])[0]
+        ours = {"must": {name: wishes[name][0] for name in chosen}, "sort": sort}
+        yield ours, {"filter": [wishes[name][1] for name in chosen], "sort": [*MEILI_SORTS[sort], "score:desc"]}
+
+
+def ask(port, method, path, body=None):
+    # A new connection each time: a kept-alive one stalls for 40 ms.
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+    connection.request(method, path, body and json.dumps(body), {"Content-Type": "application/json"})
+    answer = json.load(connection.getresponse())
+    connection.close()
+    return answer
+
+
+def fill(port, vehicles, count):
+    settings = {"filterableAttributes": FILTERED, "sortableAttributes": ["price", "year", "score"]}
+    settings |= {"searchableAttributes": ["make"], "pagination": {"maxTotalHits": count}}
+    ask(port, "PATCH", "/indexes/stock/settings", settings)
+    rows = vehicles.values("id", "stock_id", "model", "trim", "description", "score", *FILTERED).iterator()
+    while batch := list(islice(rows, 50_000)):
+        task = ask(port, "POST", "/indexes/stock/documents?primaryKey=id", batch)["taskUid"]
+    while (status := ask(port, "GET", f"/tasks/{task}")["status"]) != "succeeded":
+        assert status != "failed"
+        time.sleep(0.5)
+
+
+def measure(label):
+    django.setup()
+    from search.constraints import Constraints
+    from search.installation import stock_names
+    from search.models import Vehicle
+    from search.models.indexes import FACETED
+    from search.results import find
+
+    port, count = free_port(), Vehicle.objects.count()
+    meilisearch = ["meilisearch", "--no-analytics", "--log-level", "OFF", "--http-addr", f"127.0.0.1:{port}"]
+    with tempfile.TemporaryDirectory() as folder, process(*meilisearch, cwd=folder, stderr=subprocess.DEVNULL):
+        wait_for(f"http://127.0.0.1:{port}/health")
+        fill(port, Vehicle.objects.all(), count)
+        known = Vehicle.objects.exclude(mileage=None).exclude(fuel=None).select_related("location")
+        examples, names = list(known.order_by("id")[:2000]), stock_names()
+        ours, theirs = [], []
+        for seed in range(ROUNDS + 1):
+            for wishes, request in searches(examples, seed):
+                start = time.perf_counter()
+                page = find(Constraints(**wishes), names, 12)
+                middle = time.perf_counter()
+                answer = ask(port, "POST", "/indexes/stock/search", request | {"hitsPerPage": 12, "facets": FACETED})
+                end = time.perf_counter()
+                assert (page.total, len(page.matches)) == (answer["totalHits"], len(answer["hits"])), wishes
+                # The first round only warms both up.
+                if seed:
+                    ours.append((middle - start) * 1000)
+                    theirs.append((end - middle) * 1000)
+    (median, p95), (their_median, their_p95) = median_and_p95(ours), median_and_p95(theirs)
+    print(
+        f"{label}, {count:,} vehicles: median {median:.1f} ms against {their_median:.1f} ({median / their_median:.2f}x), "
+        f"p95 {p95:.1f} against {their_p95:.1f} ({p95 / their_p95:.2f}x)"
+    )
+
+
+def main(sizes):
+    if not shutil.which("meilisearch"):
+        sys.exit("meilisearch is not on PATH")
+    for size in sizes or [100_000]:
+        for database in databases():
+            with installation(database, size) as made:
+                print(
+                    made.python("-c", f"from {__spec__.name} import measure; measure({database!r})"), end="", flush=True
+                )
+
+
+if __name__ == "__main__":
+    main([int(size) for size in sys.argv[1:]])
