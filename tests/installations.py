@@ -1,6 +1,7 @@
-"""Scratch installations for benchmarks: a database of sample stock, and real processes that serve it on loopback."""
+"""Scratch installations: a database of sample stock, and real processes that serve it on loopback."""
 
 import os
+import re
 import socket
 import statistics
 import subprocess
@@ -14,6 +15,7 @@ from urllib.parse import urlsplit
 import httpx2
 import psycopg
 
+HTMX = {"HX-Request": "true"}
 LOAD_STOCK = """
 from search.installation import current_market
 from search.stock.sample import sample_vehicles
@@ -78,7 +80,7 @@ class Installation:
         port = port or free_port()
         with process(sys.executable, "manage.py", "serve", "--port", str(port), env=self.env) as server:
             server.url = f"http://127.0.0.1:{port}"
-            wait_for(server.url)
+            wait_for(f"{server.url}/healthz")
             yield server
 
 
@@ -108,3 +110,26 @@ def installation(database="sqlite", vehicles=0, *, seed=11, is_sample=False, **s
             with psycopg.connect(settings["DATABASE_URL"], autocommit=True) as admin:
                 admin.execute("VACUUM ANALYZE")
         yield made
+
+
+class Visitor:
+    """Does over HTTP what the chat page does."""
+
+    def __init__(self, url, **headers):
+        self.client = httpx2.Client(base_url=url, trust_env=False, timeout=90, headers=headers)
+        page = self.client.get("/new/").raise_for_status().text
+        self.path = re.search(r'action="(/c/[^/]+/)say/"', page)[1]
+        self.token = re.search(r'name="csrfmiddlewaretoken" value="([^"]+)"', page)[1]
+        self.answered = 0
+
+    def say(self, text, nonce=None):
+        fields = {"csrfmiddlewaretoken": self.token, "nonce": nonce or uuid.uuid4().hex, "after": self.answered}
+        return self._note(self.client.post(f"{self.path}say/", data={"text": text, **fields}, headers=HTMX))
+
+    def poll(self):
+        return self._note(self.client.get(f"{self.path}updates/", params={"after": self.answered}, headers=HTMX))
+
+    def _note(self, response):
+        if after := re.search(r'name="after" value="(\d+)"', response.text):
+            self.answered = int(after[1])
+        return response
