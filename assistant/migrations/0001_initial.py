@@ -644,6 +644,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("channel", models.CharField(max_length=10)),
+                ("correlation_id", models.UUIDField(db_index=True)),
                 ("day", models.DateField(db_index=True)),
                 ("flags", models.IntegerField()),
                 (
