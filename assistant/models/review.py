@@ -55,6 +55,7 @@ class TurnNote(models.Model):
     run = models.OneToOneField(Run, models.CASCADE, primary_key=True, related_name="note")
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="notes")
     channel = models.CharField(max_length=10)
+    correlation_id = models.UUIDField(db_index=True)
     day = models.DateField(db_index=True)
     flags = models.IntegerField()
     stage = models.SmallIntegerField(choices=Stage.choices)
@@ -175,6 +176,7 @@ def _note_on(run: Run, steps: list[_Step]) -> TurnNote:
         run=run,
         conversation_id=run.conversation_id,
         channel=run.conversation.channel,
+        correlation_id=run.correlation_id,
         day=timezone.localdate(run.created_at),
         flags=flags.value,
         stage=Stage.LOOKED if done & CLOSER_LOOK and listing.get("total") else stage,

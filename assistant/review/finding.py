@@ -108,6 +108,8 @@ def _named_by(text: str) -> list[int] | None:
         return None
     return (
         list(Conversation.objects.filter(public_id=wanted).values_list("pk", flat=True))
+        or list(TurnNote.objects.filter(correlation_id=wanted).values_list("conversation", flat=True))
+        # These two read a whole table, and serve only for a run that never ended and for a step.
         or list(Run.objects.filter(correlation_id=wanted).values_list("conversation", flat=True))
         or list(Step.objects.filter(correlation_id=wanted).values_list("run__conversation", flat=True))
     )

@@ -85,7 +85,12 @@ def _flat(state: Constraints, names: StockNames) -> dict[str, str]:
 
 def _meant(name: str, values: tuple[str, ...], names: StockNames) -> Collection[str]:
     if name == "make_model":
-        return {names.spelling_of(value) or fold(value) for value in values}
+        return {model for value in values for model in _models_meant(names.spelling_of(value) or value, names)}
     if name == "location":
         return {names.town(value).label for value in values}
     return set(map(fold, values)) if name == "trim" else FIELDS[name].with_covered(values)
+
+
+def _models_meant(name: str, names: StockNames) -> list[str]:
+    """Two names mean the same where they stand for the same models in stock."""
+    return [f"{one.make} {one.model}" for one in names.models_named(name)] or [name.casefold()]

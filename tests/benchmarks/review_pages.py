@@ -38,6 +38,7 @@ CITIES = ("Dallas", "Austin", "Chicago", "Atlanta", "Houston", "Los Angeles", "P
 SECOND = ("automatic", "ideally white", "2018 or newer", "with massage seats", "no Jeep", "AWD")
 THIRD = ("cheaper", "add 3k", "forget the budget", "low mileage")
 LAST = ("does the first one have a sunroof?", "compare the first two", "show more", "thanks")
+UNIQUE = ("public_id", "correlation_id")
 REPEATS = 15
 
 
@@ -63,9 +64,7 @@ def copy_rows():
                 for field in model._meta.concrete_fields:
                     span = spans.get(field.related_model or (model if field.primary_key else None))
                     same = f'"{field.column}"'
-                    columns[same] = (
-                        fresh_uuid if field.name == "public_id" else f"{same} + {span * copy}" if span else same
-                    )
+                    columns[same] = fresh_uuid if field.name in UNIQUE else f"{same} + {span * copy}" if span else same
                 cursor.execute(
                     f"INSERT INTO {table} ({', '.join(columns)}) SELECT {', '.join(columns.values())} FROM {table} "
                     f"WHERE {key.column} <= {spans[key.related_model or model]}"

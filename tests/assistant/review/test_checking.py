@@ -4,6 +4,8 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
+from tests.factories import add_vehicle
+
 SUV = {"must": {"body": {"any": ["suv"]}}}
 
 
@@ -24,6 +26,13 @@ def check(tmp_path):
 def test_order_and_spelling_are_no_miss(check):
     must = {"make_model": {"any": ["toyota rav4", "Honda"]}, "location": {"cities": ["Austin"]}, "price": {}}
     assert check({"say": "a Honda or a RAV4 in Austin", "state": {"must": must}}) == "1 of 1 turns are as labelled.\n"
+
+
+def test_a_make_equals_a_model_only_while_it_has_no_other_in_stock(check):
+    turn = {"say": "a Toyota", "state": {"must": {"make_model": {"any": ["Toyota RAV4"]}}}}
+    assert "FAILED" not in check(turn)
+    add_vehicle(make="Toyota", model="Camry")
+    assert "should be Toyota RAV4 and is Toyota Camry, Toyota RAV4" in check(turn)
 
 
 @pytest.mark.parametrize(
