@@ -53,7 +53,7 @@ class Ledger:
         self.grounds.check(arguments, context.state)
 
     def _vet_advice(self, advice: GiveAdvice, context: ToolContext) -> None:
-        # Quotes are the shopper's words, and earlier advice the model's, so neither vouches for anything.
+        # These results only repeat the shopper's words or a topic that the model chose, so they vouch for nothing.
         facts = [one.output for one in self.results if one.output and one.name not in (*OWNING_UP, "business_answer")]
         objection = objection_to(advice.text, facts, context.names) if self.advice_allowed else "Advice is off."
         if objection:

@@ -50,18 +50,24 @@ def _drain(lease: Lease, get_model: Callable[[], Model] = configured_model, rout
     routing = routing or (settings.FORECOURT_ROUTING if model_is_active() else "reader")
     while run := _next_run(lease):
         with correlated(run.correlation_id):
-            try:
-                if run.stop_requested:
-                    _end_stopped(lease, run)
-                else:
-                    _answer(Turn.open(lease, run.conversation, run), get_model, routing)
-            except INTERRUPTIONS:
-                raise
-            except Exception as error:
-                logger.exception("The run failed")
-                _end_failed(lease, run, type(error).__name__)
+            _end(lease, run, get_model, routing)
         if run.sequence == run.conversation.accepted:
             return
+
+
+def _end(lease: Lease, run: Run, get_model: Callable[[], Model], routing: str) -> None:
+    if run.stop_requested:
+        abandon(lease, run, Reply(paragraphs=(_("Stopped. Your search is unchanged."),)), Run.Status.STOPPED)
+        return
+    turn = None
+    try:
+        turn = Turn.open(lease, run.conversation, run)
+        _answer(turn, get_model, routing)
+    except INTERRUPTIONS:
+        raise
+    except Exception as error:
+        logger.exception("The run failed")
+        _end_failed(lease, run, type(error).__name__, *(turn.uncommitted if turn else ()))
 
 
 def _answer(turn: Turn, get_model: Callable[[], Model], routing: str) -> None:
@@ -98,14 +104,10 @@ def _ask_model(turn: Turn, reading: Reading, get_model: Callable[[], Model]) -> 
     return None
 
 
-def _end_stopped(lease: Lease, run: Run) -> None:
-    abandon(lease, run, Reply(paragraphs=(_("Stopped. Your search is unchanged."),)), Run.Status.STOPPED)
-
-
-def _end_failed(lease: Lease, run: Run, cause: str) -> None:
+def _end_failed(lease: Lease, run: Run, cause: str, *taken: Step) -> None:
     step = Step(run=run, key="failure", kind=Step.Kind.ERROR, category="temporary_failure", data={"error": cause})
     apology = _("Something went wrong on our side, and your search is unchanged. Please try that again.")
-    abandon(lease, run, Reply(paragraphs=(apology,), not_applied=(run.text,)), Run.Status.FAILED, step)
+    abandon(lease, run, Reply(paragraphs=(apology,), not_applied=(run.text,)), Run.Status.FAILED, *taken, step)
 
 
 def _give_up(lease: Lease) -> None:

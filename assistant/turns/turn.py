@@ -1,4 +1,7 @@
-"""One run in progress. Each step commits with its effect on the draft, so a resumed run repeats nothing."""
+"""One run in progress. Each step commits with its effect on the draft, so a resumed run repeats nothing.
+
+A run with no model takes milliseconds and can start again for nothing, so its steps commit together, when it ends.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -38,9 +41,10 @@ class Turn:
     before: ChatState
     draft: ChatState
     on_screen: Listing | None
-    # The steps already committed, by key.
+    # The steps already taken, by key.
     steps: dict[str, Step]
     results: list[GateResult] = field(default_factory=list)
+    uncommitted: list[Step] = field(default_factory=list)
 
     @classmethod
     def open(cls, lease: Lease, conversation: Conversation, run: Run) -> "Turn":
@@ -58,18 +62,25 @@ class Turn:
         )
 
     def record(self, step: Step, draft: ChatState | None = None, **run_values: Any) -> Step:
-        """Commit a step, the draft that follows from it and any new values on the run, all or nothing."""
+        """Take a step, with the draft that follows from it and any new values on the run, all or nothing."""
+        step.run, step.data = self.run, _storable(step.data)
+        if self.run.status == Run.Status.QUEUED and run_values.get("read_by") != "model":
+            vars(self.run).update(run_values)
+            self.uncommitted.append(step)
+        else:
+            self._commit(step, draft, run_values)
+        self.steps[step.key], self.draft = step, draft or self.draft
+        return step
+
+    def _commit(self, step: Step, draft: ChatState | None, run_values: dict[str, Any]) -> None:
         if self.run.status == Run.Status.QUEUED:
             run_values |= {"status": Run.Status.RUNNING, "before": self.conversation.state}
             draft = draft or self.draft
         if draft is not None:
             run_values["after"] = draft.as_json()
-        step.run, step.data = self.run, _storable(step.data)
         with self.lease.held():
             step.save()
             self._update_run(run_values)
-        self.steps[step.key], self.draft = step, draft or self.draft
-        return step
 
     def execute(
         self, key: str, call: ToolCall, caller: Caller, vet: Callable[[Frozen, ToolContext], None] | None = None
@@ -99,6 +110,7 @@ class Turn:
     def publish(self, reply: Reply, status: Run.Status = Run.Status.DONE) -> None:
         """End the run, and make its draft the conversation's state."""
         with _finishing(self.lease, self.run, self.draft.as_json(), reply, status):
+            Step.objects.bulk_create(self.uncommitted)
             self._apply_effects()
 
     def _context(self, caller: Caller, vet: Callable[[Frozen, ToolContext], None] | None) -> ToolContext:
@@ -133,6 +145,9 @@ class Turn:
 def abandon(lease: Lease, run: Run, reply: Reply, status: Run.Status, *steps: Step) -> None:
     """End a run with the state as it was. It needs no Turn, since opening one may be what fails."""
     with _finishing(lease, run, run.conversation.state, reply, status):
+        for step in steps:
+            # One that was part of a failed commit has an id already.
+            step.pk = None
         Step.objects.bulk_create(steps)
 
 
@@ -161,7 +176,7 @@ def _finishing(lease: Lease, run: Run, after: dict[str, Any], reply: Reply, stat
     run.status, run.finished_at = status, timezone.now()
     # The next message starts with a clean count of attempts.
     with lease.held(state=after, answered=run.sequence, lease_attempts=1):
-        run.save(update_fields=["before", "after", "reply", "status", "finished_at"])
+        run.save(update_fields=["before", "after", "reply", "status", "finished_at", "read_by", "routing_reason"])
         yield
         note_finished_run(run)
 

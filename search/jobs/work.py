@@ -58,7 +58,6 @@ def register(job: Job) -> Job:
 
 def run_job(job: Job, pk: Any, work: Callable[[Lease], None] | None = None) -> None:
     """Work on one row here and now, unless someone else holds it. `work` stands in for the job's own."""
-    # Work that arrives during a lease can't claim the row, so the holder looks again after letting go.
     while lease := claim(job.due(), pk, job.lease):
         exhausted = False
         try:
@@ -76,6 +75,9 @@ def run_job(job: Job, pk: Any, work: Callable[[Lease], None] | None = None) -> N
             lease.retry_after(RETRY_GIVING_UP if exhausted else RETRY)
             return
         lease.release()
+        # Work that arrives during a lease can't claim the row, so the holder looks again after letting go.
+        if not job.due().filter(pk=pk).exists():
+            return
 
 
 def _drop_broken_connection() -> None:

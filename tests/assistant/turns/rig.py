@@ -61,16 +61,20 @@ def renew(lease, renew=Lease.renew):
     renew(lease)
 
 
+def changing(changes):
+    return [ToolCall(name="change_search", arguments={"changes": changes})]
+
+
 class Site:
     def start(self, budget):
         changes = [{"op": "set", "field": "price", "max": budget}]
         conversation = Conversation.objects.create()
-        converse(conversation, "Budget", [ToolCall(name="change_search", arguments={"changes": changes})])
+        converse(conversation, "Budget", changing(changes))
         return conversation.pk
 
-    def send(self, pk, key, text):
+    def send(self, pk, key, text, click):
         conversation = Conversation.objects.get(pk=pk)
-        accept(conversation, key, text)
+        accept(conversation, key, text, changing(click) if click else ())
         answer_soon(conversation)
 
     def deliver(self, pk):

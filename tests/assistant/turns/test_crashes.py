@@ -58,14 +58,14 @@ class Rig:
         self.conversation = self.site.start(BUDGET)
         self.model.requests.clear()
 
-    def send(self, text, key=None):
-        self.site.send(self.conversation, key or uuid.uuid4().hex, text)
+    def send(self, text, key=None, click=None):
+        self.site.send(self.conversation, key or uuid.uuid4().hex, text, click)
 
-    def send_and_leave(self, text, key=None):
+    def send_and_leave(self, text, click=None):
         def send():
             # The process that takes it may be the one that is killed.
             with suppress(OSError):
-                self.send(text, key)
+                self.send(text, click=click)
 
         threading.Thread(target=send).start()
 
@@ -199,6 +199,13 @@ def test_a_process_is_killed_while_falling_back(rig, point):
     rig.kill_caught()
     assert rig.answers(1) == [("fell_back", 23_000)]
     assert len(rig.model.requests) == 2
+
+
+def test_a_process_is_killed_while_it_answers_a_click(rig):
+    rig.set_trap("committing answered")
+    rig.send_and_leave("Add 3k", click=[change("price", "Add 3k", "shift", amount=3000)])
+    rig.kill_caught()
+    assert rig.answers(1) == [("done", 23_000)]
 
 
 def test_a_process_is_killed_while_it_waits_with_a_message_behind_it(rig):

@@ -14,6 +14,7 @@ from assistant.turns import agent
 from assistant.turns.accept import MOST_WAITING, Refused, accept
 from assistant.turns.replay import read_scripts, replay
 from assistant.turns.running import answer_soon, converse, stop
+from assistant.turns.turn import Turn
 from search.installation import current_market
 from search.stock.sample import sample_vehicles
 from search.stock.saving import add_vehicles
@@ -127,6 +128,14 @@ def test_a_bug_in_the_loop_falls_back(conversation, monkeypatch):
     monkeypatch.setattr(agent.prompt, "opening", None)
     run = converse(conversation, "diesel", model=StandIn())
     assert (run.status, must(run)) == ("fell_back", {"fuel": {"any": ["diesel"]}})
+
+
+@pytest.mark.parametrize("broken", ["reply", "_apply_effects"])
+def test_a_bug_after_the_search_changes_nothing_and_leaves_the_whole_trace(conversation, monkeypatch, broken):
+    monkeypatch.setattr(Turn, broken, None)
+    run = send(conversation, "diesel")
+    assert (run.status, run.read_by, must(run)) == ("failed", "reader", {})
+    assert [step.kind for step in run.steps.all()] == ["reading", "tool", "error"]
 
 
 def test_a_state_that_cannot_be_read_fails_the_run_instead_of_blocking_the_queue(conversation):
