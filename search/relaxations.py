@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import add
 
 from django.db.models import Case, Count, Max, Min, Value, When
 
@@ -102,7 +103,12 @@ def _fewest_obstacles(constraints: Constraints, names: StockNames) -> list[tuple
     }
     if not fails:
         return []
-    groups = query.matching({}, names).annotate(**fails).values_list(*fails).annotate(count=Count("*"))
+    stock = query.matching({}, names).annotate(**fails)
+    # Leaving out the hopeless rows first spares the database from sorting the whole stock.
+    close = stock.alias(failures=reduce(add, fails.values())).filter(failures__lte=2)  # type: ignore[arg-type]
+    groups = close.values_list(*fails).annotate(count=Count("*")) or stock.values_list(*fails).annotate(
+        count=Count("*")
+    )
     found = sorted(
         (sum(failed), -count, tuple(name for name, fail in zip(constraints.must, failed, strict=True) if fail))
         for *failed, count in groups

@@ -15,7 +15,7 @@ from itertools import islice
 
 import django
 
-from tests.benchmarks.installations import databases, free_port, installation, median_and_p95, process, wait_for
+from tests.installations import databases, free_port, installation, median_and_p95, process, wait_for
 
 SEARCHES, ROUNDS = 120, 3
 FILTERED = ["body", "fuel", "transmission", "make", "city", "price", "year", "mileage", "seats", "features"]
