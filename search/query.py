@@ -112,7 +112,7 @@ def ranked(rows: QuerySet[Vehicle], constraints: Constraints, names: StockNames)
     ]
     if points:
         # Adding the score keeps this an expression even when no preference can be met; SQL reads a bare 0 as a column.
-        order.append((reduce(add, points) * 10_000 + F("score")).desc())  # type: ignore[arg-type]
+        order.append((reduce(add, points) * 10_000 + F("score")).desc())
     else:
         order.append("-score")
     return rows.order_by(*order, "id")

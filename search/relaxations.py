@@ -105,7 +105,7 @@ def _fewest_obstacles(constraints: Constraints, names: StockNames) -> list[tuple
         return []
     stock = query.matching({}, names).annotate(**fails)
     # Leaving out the hopeless rows first spares the database from sorting the whole stock.
-    close = stock.alias(failures=reduce(add, fails.values())).filter(failures__lte=2)  # type: ignore[arg-type]
+    close = stock.alias(failures=reduce(add, fails.values())).filter(failures__lte=2)
     groups = close.values_list(*fails).annotate(count=Count("*")) or stock.values_list(*fails).annotate(
         count=Count("*")
     )

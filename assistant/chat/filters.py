@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from search import query, wording
 from search.changes import Change
-from search.constraints import Condition, Constraints, Strength
+from search.constraints import PARTS, Condition, Constraints, Strength
 from search.fields import FIELDS, MAX_RADIUS, Kind
 from search.names import StockNames
 from search.tallies import tally
@@ -76,8 +76,7 @@ class FilterForm(forms.Form):
     def _edits(self, name: str, held: Condition) -> Iterator[dict[str, Any]]:
         ticked = self.cleaned_data.get(name) or []
         if unticked := [value for value in _listed(held) if value not in ticked]:
-            part = next(part for part in held.parts() if part in ("any", "all", "cities"))
-            yield {"op": "remove", "part": part, "values": unticked}
+            yield {"op": "remove", "part": PARTS[FIELDS[name].kind][0], "values": unticked}
         if set(ticked) - set(_listed(held)) or (unticked and ticked):
             yield {"op": "set", "values": ticked}
         for part in ("min", "max", "radius"):

@@ -26,7 +26,7 @@ class ShortlistEntry(models.Model):
         return str(self.vehicle)
 
 
-def has_room(visitor: uuid.UUID | None, count: int) -> bool:
+def has_room(visitor: uuid.UUID, count: int) -> bool:
     return ShortlistEntry.objects.filter(visitor=visitor).count() + count <= MOST_SHORTLISTED
 
 

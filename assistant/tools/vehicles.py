@@ -93,7 +93,7 @@ def shortlist(arguments: Shortlist, context: ToolContext) -> Outcome:
         raise ToolError("not_found", _("Tell me which one, by its number."))
     if arguments.action == "remove":
         return Outcome(Shortlisted(action="remove", vehicles=tuple(one.listed for one in drawn)), context.state)
-    if not has_room(context.visitor, len(drawn)):
+    if context.visitor and not has_room(context.visitor, len(drawn)):
         raise ToolError("refused", str(SHORTLIST_FULL))
     return Outcome(Shortlisted(action="add", vehicles=tuple(map(_as_now, drawn))), context.state)
 

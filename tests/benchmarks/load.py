@@ -1,6 +1,6 @@
 """200 shoppers, staff edits, an import and a slow model at once, and then the same with things being restarted.
 
-python -m tests.benchmarks.load      the embedded default and, where Debian's servers are installed, PostgreSQL and Redis
+python -m tests.benchmarks.load      SQLite and, where Debian's servers are installed, PostgreSQL and Redis
 
 Every shopper keeps adding 1k to a budget, so a lost or doubled turn shows in the final figure.
 """

@@ -96,7 +96,7 @@ def measure(label):
                     theirs.append((end - middle) * 1000)
     (median, p95), (their_median, their_p95) = median_and_p95(ours), median_and_p95(theirs)
     print(
-        f"{label}, {count:,} vehicles: median {median:.1f} ms against {their_median:.1f} ({median / their_median:.2f}x), "
+        f"{label}, {count:,}: median {median:.1f} ms against {their_median:.1f} ({median / their_median:.2f}x), "
         f"p95 {p95:.1f} against {their_p95:.1f} ({p95 / their_p95:.2f}x)"
     )
 

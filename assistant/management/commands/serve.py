@@ -11,7 +11,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from waitress import create_server
+from waitress.server import create_server
 
 from assistant.llm.status import model_status
 from assistant.reader import warm
