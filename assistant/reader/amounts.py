@@ -49,16 +49,20 @@ def amount_at(tokens: list[Token], start: int, language: Language) -> Found | No
     amount, end = first
     joint = text_at(tokens, end)
     between = any(text_at(tokens, start - back) in language.classes["between"] for back in (1, 2))
-    if joint in language.classes["range_joint"] or (between and joint in ("and", "&")):
+    if joint in language.classes["range_joint"] or joint in ("and", "&"):
         second = _single(tokens, end + 1, language)
-        if second and (joined := _joined(amount, second[0])):
+        between |= second is not None and text_at(tokens, second[1] + 1) in language.classes["between"]
+        if second and (between or joint not in ("and", "&")) and (joined := _joined(amount, second[0])):
             return joined, second[1]
     return None if amount.is_bare and tokens[start].text in language.doubtful_numbers else first
 
 
 def _joined(low: Amount, high: Amount) -> Amount | None:
-    if low.unit and high.unit and low.unit != high.unit and low.unit != "money":
+    if low.unit == "time" or (low.unit and high.unit and low.unit != high.unit and low.unit != "money"):
         return None
+    if low.is_year and high.is_bare and high.value == low.value - 1950:
+        # "2019/69" gives the year and then its plate.
+        return low
     if low.is_year and not (high.unit and high.unit != "year"):
         upper = high.value + 2000 if high.is_bare and high.value < 100 else high.value
         if replace(high, value=upper).is_year:
@@ -94,8 +98,13 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
     found = language.units.match(tokens, after)
     if found and text_at(tokens, after) in language.classes["currency"] and _number(tokens, found[1], language):
         found = None
+    if found and found[0] == "years" and amount.value > 120 and int(amount.value) not in YEARS:
+        found = None
     if found and (not unit or found[0] in ("money", "pounds")):
         amount, index = _with_trimmings(tokens, replace(amount, unit=unit or found[0]), found[1], language)
+        if amount.unit in ("ton", "tonne"):
+            value, index = _with_fraction(tokens, amount.value, index, language)
+            amount = replace(amount, value=value)
     if rate := language.rates.match(tokens, index):
         amount, index = replace(amount, rate=rate[0]), rate[1]
     if amount.unit == "quintal":
@@ -107,7 +116,7 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
         amount = replace(amount, value=2000 + amount.value) if amount.value < 40 else replace(amount, unit="")
     elif amount.unit == "years" and int(amount.value) in YEARS:
         amount = replace(amount, unit="year")
-    if amount.is_bare and tokens[start].text in ("a", "an", *_FRACTIONS) and amount.value < 100:
+    if amount.is_bare and tokens[start].text in ("a", "an", "couple", *_FRACTIONS) and amount.value < 100:
         return None
     return amount, index
 
@@ -145,11 +154,11 @@ def _number(tokens: list[Token], start: int, language: Language) -> tuple[float,
     elif word in language.fractions_before and text_at(tokens, start + 1) not in language.fractions_before:
         rest = _number(tokens, start + 1, language) or (1, start + 1)
         return rest[0] + language.fractions_before[word], rest[1]
+    elif "couple" in (word, text_at(tokens, start + (word == "a"))):
+        index = start + (2 if word == "a" else 1)
+        return 2, index + (text_at(tokens, index) == "of")
     elif word in ("a", "an"):
-        following = text_at(tokens, start + 1)
-        if following == "couple":
-            return 2, start + (3 if text_at(tokens, start + 2) == "of" else 2)
-        if following not in language.classes["counted_by_a"]:
+        if text_at(tokens, start + 1) not in language.classes["counted_by_a"]:
             return None
         value, index = 1, start + 1
     elif word in _FRACTIONS:
@@ -192,7 +201,7 @@ def _with_fraction(tokens: list[Token], value: float, index: int, language: Lang
     if following and following[0] in _FRACTIONS and value <= 3:
         value, index = value * _FRACTIONS[following[0]], index + 1
         index += text_at(tokens, index) == "of"
-        index += text_at(tokens, index) == "a"
+        index += text_at(tokens, index) in ("a", "an")
     return value, index
 
 

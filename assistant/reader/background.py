@@ -1,35 +1,61 @@
 """Stage 6: tell wishes from what is merely mentioned, such as the car they own or the price a friend paid."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from assistant.reader.mention import EDGE, Clause, Mention
 from assistant.reader.roles import BOUNDS
 
 # What one can own. "I have 20k" and "one that has a sunroof" are wishes.
 _OWNED = ("make_model", "body", "colour", "fuel", "transmission", "drivetrain", "condition")
+_SPOKEN_OF = ("make_model", "body", "fuel")
+_PRONOUNS = ("those", "them", "one", "some", "another", "these")
+_QUOTING = ("i said", "i wrote", "i typed", "i put")
 _ADVERBS = ("just", "already", "recently", "finally", "really", "always", "once", "only", "also", "still")
 
 
 def mark_background(clauses: list[Clause]) -> None:
+    # A past tense alone makes a story only where the message has something else to say: "we agreed on 38k".
+    plain = [clause for clause in clauses if clause.targets and not _is_told(clause) and not _is_past_tense(clause)]
     previous: Clause | None = None
     for clause in clauses:
         carried = previous is not None and previous.background and _carries_on(previous, clause)
-        _mark(clause, carried or _is_told(clause))
+        _mark(clause, carried or _is_told(clause) or (bool(plain) and _is_past_tense(clause)))
         previous = clause
     for label, reply in pairwise(clauses):
         _mark_form_label(label, reply)
     _yield_to_plain_wishes(clauses)
+    _mark_slips_and_reasons([one for clause in clauses for one in clause.mentions])
     _rescue_budget(clauses)
+    _follow_pronouns(clauses)
 
 
 def _is_told(clause: Clause) -> bool:
-    """Whether it is in the past tense, or about somebody else."""
-    return clause.has_word("past", "stranger") or any(
+    """Whether it is about what was bought or lost, how long it was kept, or somebody else."""
+    kept_for = any(
+        lead.text in ("for", "after") and span.amount and span.amount.unit == "years" and not span.text.endswith("old")
+        for lead, span in pairwise(clause.mentions)
+    )
+    return clause.has_word("past", "stranger") or (kept_for and not clause.says("want", "firm"))
+
+
+def _is_past_tense(clause: Clause) -> bool:
+    return clause.has_word("was") or any(
         verb.kind == "content"
         and verb.text.endswith("ed")
         and (subject.is_word("person", "it") or subject.says("have"))
         for subject, verb in pairwise(one for one in clause.mentions if one.text not in _ADVERBS)
     )
+
+
+def _mark_slips_and_reasons(mentions: list[Mention]) -> None:
+    """ "I said sixty, I meant fifty" quotes a slip, and "I can't drive stick, so automatic" gives a reason."""
+    wanted = {one.field for one in mentions if one.kind == "value" and not one.has("not", "background")}
+    for index, mention in enumerate(mentions):
+        if mention.text in _QUOTING and any(one.is_word("correction") for one in mentions[index + 1 : index + 6]):
+            for slip in takewhile(lambda one: not one.is_word("correction"), mentions[index:]):
+                slip.roles.add("background")
+        elif mention.field in wanted and any(cue.text == "can not drive" for cue in mention.cues):
+            mention.roles.add("background")
 
 
 def _mark_form_label(label: Clause, reply: Clause) -> None:
@@ -54,23 +80,29 @@ def _is_complained_of(target: Mention, clause: Clause) -> bool:
 
 
 def _is_remark(clause: Clause) -> bool:
-    """Prose in which nothing asks for its targets."""
-    worded = len(clause.of_kind("content")) >= 2 or (clause.of_kind("content") and clause.of_kind("my"))
+    """Prose in which nothing asks for its targets, or that tells what they wanted once."""
+    if clause.has_word("formerly"):
+        return True
+    stated = any(one.kind == "value" and clause.beside(one, 1).text in ("is", "are") for one in clause.mentions)
+    worded = len(clause.of_kind("content", "my")) + stated + clause.has_word("was") >= 2 or (
+        stated and len(clause.targets) > 1
+    )
     asks = clause.says("want", "soft", "firm", "also", "ok") or any(target.cues for target in clause.targets)
-    return bool(worded) and not asks
+    return worded and not asks
 
 
 def _yield_to_plain_wishes(clauses: list[Clause]) -> None:
     """A value in a passing remark gives way to one of the same field that is asked for outright."""
     remarks = [clause for clause in clauses if _is_remark(clause)]
     wished = [one for clause in clauses if clause not in remarks for one in clause.targets if not one.has("background")]
-    fields = {one.field for one in wished if one.kind == "value"} - {"features", "needs"}
+    fields = {one.field for one in wished if one.kind == "value" and not one.has("also")} - {"features", "needs"}
     if fields & {"body", "make_model"}:
         fields.add("make_model")
     for clause in remarks:
         if any(one.kind == "value" and one.field in fields for one in clause.targets):
             for one in clause.targets:
-                one.roles.add("background")
+                if one.field in fields or (one.amount and not one.cues):
+                    one.roles.add("background")
 
 
 def _carries_on(previous: Clause, clause: Clause) -> bool:
@@ -90,11 +122,14 @@ def _carries_on(previous: Clause, clause: Clause) -> bool:
 def _mark(clause: Clause, telling: bool) -> None:
     if any(cue.says("want") and cue.kind == "after" for cue in clause.mentions) and not clause.has_word("past"):
         telling = False
+    owned = False
     for mention in clause.mentions:
         if _opens_story(mention, clause):
-            telling = True
+            telling, owned = True, not clause.has_word("stranger")
         elif _opens_wish(mention, clause):
-            telling = False
+            telling = owned = False
+        elif owned and mention.field in _SPOKEN_OF and not (mention.cues and clause.beside(mention, -1).is_cue):
+            mention.roles |= {"background", "own"}
         elif (telling and not _survives(mention, clause)) or (
             mention.kind == "value" and _is_complained_of(mention, clause)
         ):
@@ -103,16 +138,19 @@ def _mark(clause: Clause, telling: bool) -> None:
 
 
 def _opens_story(mention: Mention, clause: Clause) -> bool:
+    if mention.kind == "topic":
+        return mention.value == "trade_in" and not clause.question
     if mention.says("own"):
         return mention.text != "since" or not clause.says("want")
-    if mention.kind != "my" and not mention.says("have"):
+    dialect = mention.text == "me" and mention is clause.mentions[0] and clause.beside(mention, 1).kind == "value"
+    if mention.kind != "my" and not mention.says("have") and not dialect:
         return False
     rest = clause.mentions[clause.mentions.index(mention) + 1 :]
     for one in rest[:5]:
         if (one.field in _OWNED and one.kind == "value") or (one.amount and one.amount.is_year):
-            return not one.has("not", "soft", "firm", "needless", "drop", "remove", *BOUNDS) and not _names_a_wish(
-                one, clause
-            )
+            if mention.kind != "my" and one.has("not"):
+                return False
+            return not one.has("soft", "firm", "needless", "drop", "remove", *BOUNDS) and not _names_a_wish(one, clause)
         if one.text in ("old", "last", "current", "previous", "existing", "present") and mention.kind == "my":
             return True
         if not (one.is_word("filler", "person") or one.kind in ("wish", "ask", "my") or _is_adjective(one, rest)):
@@ -138,6 +176,9 @@ def _opens_wish(mention: Mention, clause: Clause) -> bool:
         # "The garage wants £900" and "it needs a clutch" go on with the story.
         subject = clause.beside(mention, -1)
         return subject is EDGE or subject.is_word("person", "and", "but", "so") or subject.text in _ADVERBS
+    if mention.is_word("to") and clause.beside(mention, 1).text in ("a", "an", "something"):
+        # "Downsizing from a Tahoe to a sedan".
+        return any(one.text.endswith("from") for one in clause.mentions)
     return mention.says("want", "soft", "firm") and mention.kind != "after"
 
 
@@ -156,6 +197,8 @@ def _survives(mention: Mention, clause: Clause) -> bool:
         )
     if not mention.amount:
         return False
+    if any(cue.says("max", "min", "from") and cue.kind != "before" for cue in mention.cues) or mention.has("max"):
+        return not clause.has_word("stranger")
     if mention.has("up", "down") and not clause.has_word("stranger"):
         return True
     budgeted = any(one.text in ("budget", "to spend", "spend", "afford") for one in clause.of_kind("field"))
@@ -173,3 +216,20 @@ def _rescue_budget(clauses: list[Clause]) -> None:
             money.roles.discard("background")
             named[0].used = True
         money = next((one for one in reversed(amounts) if one.amount and not one.amount.is_year), money)
+
+
+def _follow_pronouns(clauses: list[Clause]) -> None:
+    """ "I tried a CX-5, show me those" wants it after all, and "Kias get stolen, skip those" rules it out."""
+    vehicles = [one for clause in clauses for one in clause.of_kind("value") if one.field in _SPOKEN_OF]
+    for clause in clauses:
+        for cue, pronoun in pairwise(one for one in clause.mentions if one.text not in ("of", "me", "at", "to")):
+            earlier = [one for one in vehicles if one.end <= cue.start]
+            if not earlier or len(earlier) < len(vehicles) or clause.beside(pronoun, 1).kind in ("content", "field"):
+                continue
+            subject = earlier[-1]
+            if cue.says("not", "except", "remove") and pronoun.text in ("those", "them", "that", "one", "another"):
+                subject.roles = {"not"}
+                subject.cues = [cue]
+                cue.used = True
+            elif cue.says("want") and pronoun.text in _PRONOUNS and (pronoun.text != "one" or not subject.has("own")):
+                subject.roles.discard("background")

@@ -43,11 +43,18 @@ def _is_bullet(mentions: list[Mention], index: int) -> bool:
 
 def _is_label(clause: Clause) -> bool:
     """ "Budget:" and "Must have:" belong to what follows them."""
-    labels = [one for one in clause.mentions if one.kind == "field" or one.says("soft", "firm", "not", "own", "want")]
+    labels = [
+        one
+        for one in clause.mentions
+        if one.kind in ("field", "topic") or one.says("soft", "firm", "not", "own", "want")
+    ]
     if len(clause.mentions) > 4 or not labels or any(one.kind in ("value", "amount") for one in clause.mentions):
         return False
     for label in labels:
         label.roles.add("heading")
+        if label.text == "wants":
+            # On a form, wants are the opposite of needs.
+            label.value = "soft"
     return True
 
 

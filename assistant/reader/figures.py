@@ -97,7 +97,11 @@ class Measurer:
     def _field(self, mention: Mention, amount: Amount, clause: Clause, last: str) -> str:
         word = _field_word(mention, clause)
         if amount.rate or word == "monthly":
-            paid = amount.rate != "other" and amount.unit in ("", "money", "pounds")
+            paid = (
+                amount.rate != "other"
+                and amount.unit in ("", "money", "pounds")
+                and not _is_another_cost(mention, clause)
+            )
             return "monthly" if paid and not amount.is_year or word == "monthly" else "aside"
         if _is_engine_size(mention, amount, clause):
             return ""
@@ -106,6 +110,8 @@ class Measurer:
             mention.amount = amount = replace(amount, unit="lb" if weighed else "money")
         if amount.unit == "years":
             return "year" if self._is_vehicle_age(mention, clause) else "aside"
+        if amount.unit in ("", "money") and not word and not mention.cues and _is_another_cost(mention, clause):
+            return "aside"
         if amount.unit in FIELD_OF_UNIT:
             return FIELD_OF_UNIT[amount.unit]
         if amount.unit in ("mi", "km"):
@@ -132,7 +138,7 @@ class Measurer:
     def _is_vehicle_age(self, mention: Mention, clause: Clause) -> bool:
         if any(clause.beside(mention, step).is_word("person") for step in (-1, -2, 1)):
             return False
-        if mention.has(*BOUNDS):
+        if mention.has(*BOUNDS, *SHIFTS):
             return not any(one.kind == "topic" for one in clause.mentions)
         described = clause.beside(mention, 1).kind == "value" or clause.beside(mention, 1).is_word("vehicle")
         alone = not clause.has_word("person", "for") and not clause.says("have") and not clause.of_kind("my")
@@ -140,7 +146,8 @@ class Measurer:
 
     def _distance(self, mention: Mention, amount: Amount, clause: Clause, word: str) -> str:
         if max(amount.ends) > LONGEST_JOURNEY:
-            return "mileage"
+            travelled = clause.beside(mention, -1).text in ("drive", "do", "cover", "travel", "put", "clock")
+            return "aside" if travelled and not mention.has(*BOUNDS) else "mileage"
         if word in DISTANCES and not (word == "mileage" and amount.value < LONGEST_JOURNEY):
             return word
         placed = any(one.field == "location" for one in clause.mentions)
@@ -192,6 +199,11 @@ class Measurer:
             return word
         if mention.has(*SHIFTS):
             return self._shifted(amount)
+        if clause.beside(mention, -1).is_word("by"):
+            # A shift, and we can't tell which way.
+            return ""
+        if quoted := self._held_at(amount) or self._loosens_mileage(mention, amount):
+            return quoted
         if amount.value >= 5000 and self._explains_low_mileage(mention):
             return "mileage"
         corrected = clause.has_word("correction") or any(one.text == "actually" for one in clause.mentions)
@@ -199,16 +211,45 @@ class Measurer:
         if amount.scale > 1 or amount.value >= lowest_price(self.market):
             if self._asked() in ("mileage", *WEIGHTS) or (recent and self._restates(amount, recent[0], clause)):
                 return self._asked() if self._asked() in ("mileage", *WEIGHTS) else recent[0]
-            return "price" if self._reads_as_price(mention, clause) else ""
+            return (
+                "price"
+                if self._reads_as_price(mention, clause) and not self._is_sliver(mention, amount, clause)
+                else ""
+            )
         if self._asked() and _could_be(amount, self._asked(), self.market) and self._may_answer(mention):
             return self._asked()
-        if (corrected or clause.says("want") or mention.has(*BOUNDS)) and not clause.has_word("person", "for"):
+        if (corrected or clause.says("want") or mention.has(*BOUNDS)) and not _counts_something(mention, clause):
             likely = [name for name in recent if _could_be(amount, name, self.market)]
             if likely and (corrected or likely[0] in ("price", "mileage", "radius") or not mention.has(*BOUNDS)):
                 return likely[0]
         if mention.has(*BOUNDS, "about") or amount.rough or (amount.upper and len(clause.targets) > 1):
             return "price" if _could_be(amount, "price", self.market) and not _counts_something(mention, clause) else ""
         return ""
+
+    def _held_at(self, amount: Amount) -> str:
+        """A figure that repeats a bound names that bound's field: "the 60k is firm". So does one that replaces it."""
+        amounts = [one for clause in self.clauses for one in clause.mentions if one.amount and not one.amount.unit]
+        denied = [
+            one.amount for one in amounts if one.amount and one.has("not", "drop", "replaced") and not one.has(*BOUNDS)
+        ]
+        for said in (*denied, *(() if amount.is_bare and amount.value < 100 else (amount,))):
+            for _strength, name, condition in self.state.constraints.conditions():
+                if name in (*CEILINGS, *WEIGHTS) and written_out(said.value, name, self.market) in (
+                    condition.min,
+                    condition.max,
+                ):
+                    return name
+        return ""
+
+    def _loosens_mileage(self, mention: Mention, amount: Amount) -> str:
+        """ "80k is OK", straight after a limit of 60,000 miles."""
+        limit = self.state.constraints.get("must", "mileage").max
+        near = limit is not None and self.state.last_changed == ("mileage",) and limit < amount.value <= 2 * limit
+        return (
+            "mileage"
+            if near and (mention.has("ok", "max") or amount.value >= 50_000) and self.market.code != "in"
+            else ""
+        )
 
     def _explains_low_mileage(self, mention: Mention) -> bool:
         """ "Low miles, say under 40k", where the budget is known already."""
@@ -249,6 +290,11 @@ class Measurer:
             return recent[0]
         return self._shiftable()
 
+    def _is_sliver(self, mention: Mention, amount: Amount, clause: Clause) -> bool:
+        """A tenth of the budget, among words we don't know, is likelier a step up or down than the new budget."""
+        budget = self.state.constraints.get("must", "price").max or 0
+        return amount.value <= budget / 5 and not mention.has(*BOUNDS, "about") and len(clause.mentions) > 2
+
     def _reads_as_price(self, mention: Mention, clause: Clause) -> bool:
         amount = mention.amount
         assert amount
@@ -261,14 +307,25 @@ class Measurer:
         prices = [
             (one, clause) for clause in self.clauses for one in clause.mentions if one.amount and one.field == "price"
         ]
-        if len(prices) != 2 or any(clause.has_word("correction") or one.has(*SHIFTS) for one, clause in prices):
+        if len(prices) != 2 or any(
+            clause.has_word("correction", "was") or clause.of_kind("content") or one.has(*SHIFTS)
+            for one, clause in prices
+        ):
             return
-        if any(one.has("min", "soft") or one.has("over") != one.has("not") for one, _clause in prices):
+        if any(
+            one.has("min", "soft", "drop", "remove") or one.has("over") != one.has("not") for one, _clause in prices
+        ):
             return
         plain = [one for one, clause in prices if one.amount and not one.amount.unit and not _field_word(one, clause)]
         low, high = sorted(one.amount.value for one, _clause in prices if one.amount)
-        if plain and plain[-1].amount and plain[-1].amount.value == high >= 2 * low and self.market.code != "in":
-            plain[-1].field = "mileage"
+        for one in plain:
+            if (
+                one.amount
+                and one.amount.value == high >= max(2 * low, 40_000)
+                and low > 500
+                and self.market.code != "in"
+            ):
+                one.field = "mileage"
 
     def _count_the_family(self) -> None:
         party = [
@@ -283,6 +340,13 @@ class Measurer:
             first.amount, first.field = Amount(sum(amount.value for _one, amount in party), unit="people"), "seats"
             first.end = party[-1][0].end
             first.roles.discard("background")
+
+
+def _is_another_cost(mention: Mention, clause: Clause) -> bool:
+    """ "Rent is 1800" and "insurance runs $200 a month"."""
+    return any(one.is_word("other_cost") for one in clause.mentions[: clause.mentions.index(mention)][-4:]) and not any(
+        one.text in ("giving", "gave", "payout", "check", "cheque", "paying") for one in clause.mentions
+    )
 
 
 def _is_terse(clause: Clause) -> bool:

@@ -8,11 +8,15 @@ _UNKNOWN = ("content", "strange")
 _HINDI_VERBS = ("hai", "hain", "hu", "hoon", "hun", "tha", "thi")
 # A run of this many unknown words or fewer, standing alone among wishes, is taken for one more.
 LONGEST_FRAGMENT = 3
+MAX_QUOTES = 20
 
 
 def unused_spans(clauses: list[Clause]) -> list[Span]:
     spans = []
     for clause in clauses:
+        if any(one.kind == "talk" and one.value == "goodbye" for one in clause.mentions) and not clause.targets:
+            # What follows is a signature.
+            break
         if clause.handled:
             spans += [(one.start, one.end) for one in clause.mentions if one.has("unanswered")]
         elif lost := [one for one in clause.mentions if _is_lost(one, clause)]:
@@ -26,7 +30,11 @@ def _is_lost(mention: Mention, clause: Clause) -> bool:
     if mention.says("not") and mention.kind == "before":
         return _hangs_over_a_value(mention, clause)
     if mention.kind == "wish":
-        return _is_wished(mention, clause) or not _tells_a_story(clause)
+        verdict = clause.beside(mention, 1).text.split(" ")[0] in ("is", "are")
+        remark = (
+            verdict and not mention.has("firm", "not") and not any(cue.text.startswith("is a") for cue in mention.cues)
+        )
+        return _is_wished(mention, clause) or not (remark or _tells_a_story(clause))
     if mention.amount:
         return mention.field != "aside" and (bool(mention.cues) or not mention.amount.is_bare or bool(mention.field))
     if mention.kind == "field":
@@ -34,7 +42,12 @@ def _is_lost(mention: Mention, clause: Clause) -> bool:
     if mention.kind == "strange":
         # A stray "sry" or "rn" is chat shorthand, but "RAV4 XSE" names a trim.
         named = clause.beside(mention, -1).field == "make_model"
-        stray = len(mention.text) <= 4 or _tells_a_story(clause) or clause.has_word("for")
+        stray = (
+            len(mention.text) <= 4
+            or clause.beside(mention, -1).kind == "my"
+            or _tells_a_story(clause)
+            or clause.has_word("for")
+        )
         return named or _is_wished(mention, clause) or not stray
     return mention.kind == "content" and (_is_wished(mention, clause) or _is_fragment(clause))
 
@@ -78,7 +91,7 @@ def _is_wished(mention: Mention, clause: Clause) -> bool:
             return False
         if one.is_word("with") and _is_idle_with(one, clause):
             return False
-        if one.is_word("with") or one.says("firm") or one.text in ("no", "without", "should", "as long as"):
+        if one.is_word("with", "ought") or one.says("firm") or one.text in ("no", "without", "should", "as long as"):
             return not passed_target or listed
         if one.says("want", "soft"):
             return not any(target.used for target in clause.targets) or listed

@@ -2,7 +2,7 @@
 
 from assistant.reader.amounts import Amount, amount_at
 from assistant.reader.contract import Context
-from assistant.reader.mention import Mention
+from assistant.reader.mention import EDGE, Mention
 from assistant.reader.naming import Namer
 from assistant.reader.tokens import Token, is_hyphen, text_at
 from assistant.reader.vocabulary import Meaning, Vocabulary, english
@@ -21,13 +21,43 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
         mention, index = _mention_at(tokens, index, words, namer)
         mentions.append(mention)
     for index, mention in enumerate(mentions):
-        before = mentions[index - 1]
+        before, after = mentions[index - 1], (mentions[index + 1 : index + 2] or [EDGE])[0]
         if index and mention.kind == "field" and before.kind == "value" and before.field == mention.field:
             # "White colour" is just white.
             mention.kind, mention.value, mention.field = "word", "filler", ""
+        elif mention.kind == "value" and not _is_meant_as_value(mention, before if index else EDGE, after, words):
+            mention.kind, mention.value, mention.field = "content", "", ""
+            if mention.text in ("new", "stick"):
+                mention.kind, mention.value = "word", "filler"
         elif mention.kind == "measure":
             _settle_measure(mention, mentions[max(index - 1, 0) : index + 5])
     return mentions
+
+
+def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words: Vocabulary) -> bool:
+    """ "The new job", "gas grill" and "stick another grand on" say nothing of the vehicle."""
+    noun_follows = after.is_word("person") and after.text not in ("i", "we", "she", "he", "they")
+    noun_follows |= after.kind == "content" and not after.text.endswith(("ly", "ed", "ing"))
+    if mention.text == "new":
+        introduced = before.kind == "my" or before.text in (
+            "the",
+            "am",
+            "something",
+            "anything",
+            "is",
+            "are",
+            "like",
+            "as",
+        )
+        return not (
+            noun_follows
+            or after.kind in ("field", "topic")
+            or after.is_word("to")
+            or (introduced and after.text != "ones")
+        )
+    if mention.text == "stick":
+        return not (noun_follows or after.amount or words.is_a("after_verb", after.text) or after.says("up"))
+    return not (noun_follows and words.is_a("weak_value", mention.text) and not after.text.endswith("s"))
 
 
 def _settle_measure(mention: Mention, around: list[Mention]) -> None:

@@ -43,7 +43,9 @@ class Namer:
             if token.kind != "mark":
                 key += token.text.replace(".", "")
                 written += token.written.replace(".", "")
-                keys += [(one, index + 1) for one in dict.fromkeys((key, written)) if one]
+                # The "s" of "King's Lynn" is part of a name, and that of "Kia's out" is not.
+                if token.written != "s" or token.text == "s":
+                    keys += [(one, index + 1) for one in dict.fromkeys((key, written)) if one]
             elif not (key and (is_hyphen(self.tokens, index) or (token.text == "." and len(written) <= 2))):
                 break
         return keys[::-1]
@@ -133,6 +135,8 @@ class Namer:
             return False
         if token.capital and start and self.tokens[start - 1].kind != "mark" and before.kind != "content":
             return not words.is_a("everyday", word) or not (previous in ("any", "which") or following.isdigit())
+        if before.kind == "word" and words.is_a("before_noun", previous):
+            return False
         if before.kind == "content" and not words.is_a("adjective", previous):
             return token.capital and not words.is_a("everyday", word)
         if words.is_a("before_verb", previous) and not words.is_a("switching", text_at(self.tokens, start - 2)):

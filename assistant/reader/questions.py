@@ -16,6 +16,7 @@ from assistant.tools.inputs import (
     Extreme,
     Recommend,
     Shortlist,
+    SmallTalk,
     SummariseStock,
 )
 from assistant.tools.state import Facts
@@ -99,6 +100,9 @@ class Sentence:
 
     def _about_vehicles(self, positions: list[int]) -> Frozen | None:
         own = self._own_clauses()
+        if any(one.amount and one.has("down") for clause in own for one in clause.mentions):
+            self._take(own)
+            return SmallTalk(topic="price_promise")
         vehicle = next((facts for facts in self.context.shown if facts.position == positions[0]), None)
         if vehicle and len(positions) == 1 and (changes := self._relative_to(vehicle)):
             self._take(own)

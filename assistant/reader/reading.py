@@ -5,7 +5,7 @@ from assistant.reader.background import mark_background
 from assistant.reader.clauses import split_clauses
 from assistant.reader.contract import Context, Reading, Span
 from assistant.reader.figures import Measurer, whole
-from assistant.reader.leftovers import unused_spans
+from assistant.reader.leftovers import MAX_QUOTES, unused_spans
 from assistant.reader.mention import Clause, Mention
 from assistant.reader.mentions import find_mentions
 from assistant.reader.questions import read_requests
@@ -32,7 +32,6 @@ from search.names import StockNames
 from search.places import place_for_postcode
 
 MAX_CHANGES = 60
-MAX_QUOTES = 20
 MAX_REQUESTS = 4
 HIGHEST_PAYMENT = 10_000_000
 

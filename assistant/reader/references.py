@@ -55,6 +55,11 @@ class References:
                 return []
             if after.text in ("of", "time", "thing", "week", "month", "year") and not mention.text.endswith("one"):
                 return []
+            if not self._is_asking() and (
+                after.kind in ("sort", "leaning") or (after.kind == "value" and " " in mention.value)
+            ):
+                # "The top 5 cheapest SUVs" is a search.
+                return []
             count = len(self.context.shown)
             places = [int(place) for place in mention.value.split()]
             return [place if place > 0 else count + 1 + place for place in places if place > 0 or count + place >= 0]

@@ -31,8 +31,9 @@ AFTERTHOUGHTS = (
 # People list several of these. After "no diesel," a lone "petrol" is what they want instead.
 LONG_LISTS = ("make_model", "colour", "body", "features", "location")
 _REFUSALS = ("no", "no thanks", "no way", "never again", "none", "not for me", "no thank you", "never")
+_KEEPING = ("as", "at", "alone", "in", "same", "unchanged", "be", "on", "everything", "the same")
 _HEDGES = ("if", "would be")
-_PARTICLES = {"out": "remove", "off": "remove", "away": "remove", "back": "tolerate"}
+_PARTICLES = {"in": "also", "out": "remove", "off": "remove", "away": "remove", "back": "tolerate"}
 _PHRASAL_VERBS = (
     "take",
     "leave",
@@ -48,6 +49,8 @@ _PHRASAL_VERBS = (
     "add",
     "let",
     "throw",
+    "chuck",
+    "toss",
 )
 
 
@@ -57,6 +60,7 @@ def assign_roles(clauses: list[Clause]) -> None:
         for cue in clause.mentions:
             if cue.is_cue and cue.value not in INERT:
                 _give(cue, _reach(cue, clause))
+    _spread_headings(clauses)
     for index, clause in enumerate(clauses):
         if index:
             _continue_list(clauses[index - 1], clause, clauses[index + 1 : index + 2])
@@ -69,6 +73,8 @@ def assign_roles(clauses: list[Clause]) -> None:
 def _give(cue: Mention, targets: Iterable[Mention]) -> None:
     for target in targets:
         cue.used = True
+        if cue in target.cues:
+            continue
         if cue.value == "not" and "not" in target.roles and cue.text != "no" and cue.kind == "before":
             # "Nothing that isn't automatic". A plain "no" only repeats: "don't show me no Rams".
             target.roles.remove("not")
@@ -83,7 +89,11 @@ def _settle_double_meanings(clause: Clause) -> None:
         following = clause.beside(mention, 1)
         rest = clause.mentions[clause.mentions.index(mention) + 1 :]
         target = next((one for one in rest if one.is_target), EDGE)
-        if mention.text == "no" and _is_interjection(following):
+        if (
+            mention.text == "no"
+            and not mention.has("heading")
+            and _is_interjection(clause.beside(mention, -1), following)
+        ):
             mention.kind, mention.value = "word", "correction"
         elif mention.says(*SHIFTS) and clause.beside(mention, -1).says("not") and not target.amount:
             mention.kind, mention.value = "word", "filler"
@@ -114,12 +124,28 @@ def _settle_double_meanings(clause: Clause) -> None:
             mention.kind, mention.value = "after", "soft"
         elif mention.text.startswith("too ") and any(one.amount for one in _earlier_targets(mention, clause)[-1:]):
             mention.kind, mention.value = "after", "not"
-        elif mention.text in ("on", "forward", "up") and following is EDGE and _follows_a_year(mention, clause):
+        elif (
+            mention.text in ("on", "forward", "up", "plus", "+")
+            and following is EDGE
+            and _follows_a_year(mention, clause)
+        ):
             mention.kind, mention.value = "after", "from"
         elif mention.text == "since" and following.amount and not clause.has_word("past") and not clause.says("have"):
             mention.value = "from"
         elif "dealbreaker" in mention.text.replace(" ", "") and clause.beside(mention, -1).field == "features":
             mention.value = "firm" if mention.value == "not" else mention.value
+        elif mention.text in ("older", "newer") and (age := clause.beside(mention, -1).amount) and age.unit == "years":
+            mention.kind, mention.value = "after", "down" if mention.text == "older" else "up"
+        elif (
+            mention.text in ("can go", "could go")
+            and clause.beside(mention, -1).is_target
+            and not any(one.is_cue or one.is_target for one in rest)
+        ):
+            mention.kind, mention.value = "after", "remove"
+        elif mention.text == "leave" and not any(one.text in (*_PARTICLES, *_KEEPING) for one in rest):
+            mention.kind, mention.value = "before", "drop"
+        elif mention.text == "rather" and following is EDGE:
+            mention.kind, mention.value = "after", "instead"
         elif mention.text == "lower" and clause.beside(mention, -1).amount:
             mention.kind = "after"
         elif mention.text == "less" and following.amount:
@@ -152,7 +178,9 @@ def _follows_a_year(word: Mention, clause: Clause) -> bool:
 def _ends_phrasal_verb(particle: Mention, clause: Clause) -> bool:
     """ "Take the sunroof off", "leave Fords out", "put Ford back"."""
     earlier = _earlier_targets(particle, clause)
-    ends = not _is_substance(clause.beside(particle, 1)) and not any(one.amount for one in clause.mentions)
+    ends = not any(map(_is_substance, clause.mentions[clause.mentions.index(particle) :])) and not any(
+        one.amount for one in clause.mentions
+    )
     return ends and bool(earlier) and any(one.text in _PHRASAL_VERBS for one in clause.mentions)
 
 
@@ -163,7 +191,11 @@ def _is_a_swap(joint: Mention, clause: Clause) -> bool:
     return old.kind == "value" and bool(later) and later[0].field == old.field
 
 
-def _is_interjection(following: Mention) -> bool:
+def _is_interjection(before: Mention, following: Mention) -> bool:
+    if before.is_word("person") or before.says("not"):
+        return before.text == "no" and not following.is_target
+    if following.text in ("a", "an", "the", "actually") or (before.amount and following.amount):
+        return True
     if following.says(*BOUNDS):
         return not following.text.endswith(("than", "then")) and following.kind == "before"
     return following.is_word("person", "it", "correction") or following.says("want", "only", "firm", "soft", "have")
@@ -260,16 +292,18 @@ def _listed(cue: Mention, side: list[Mention]) -> list[Mention]:
     found: list[Mention] = []
     joint = ""
     # "No" is followed by its object at once. A verb such as "don't want" may have a word or two between.
-    patience = 0 if cue.text in ("no", "not", "without", "non", "nothing", "any", "all", "never") else 2
+    patience = 0 if cue.text in ("no", "without", "non", "nothing", "any", "all", "zero") else 2
     for mention in side:
         if mention.is_target:
             if found and not _belongs_to_list(cue, found[-1], mention, joint):
+                break
+            if not found and cue.text in ("not", "never") and _is_after_adjective(mention, side):
                 break
             found.append(mention)
             joint = ""
         elif mention.is_word("or", "and"):
             joint = mention.value
-        elif found and (mention.is_word("with", "for", "person") or mention.text == "in"):
+        elif found and joint != "or" and (mention.is_word("with", "for", "person") or mention.text == "in"):
             break
         elif mention.kind in ("content", "strange", "position", "topic"):
             patience -= 1
@@ -283,6 +317,13 @@ def _listed(cue: Mention, side: list[Mention]) -> list[Mention]:
     return _without_head_noun(cue, found)
 
 
+def _is_after_adjective(target: Mention, side: list[Mention]) -> bool:
+    """In "not rusty under 5k", the denial is spent on the adjective. In "not paying over 5k" it is not."""
+    between = side[: side.index(target)]
+    unknown = [one for one in between if one.kind == "content" and not one.text.endswith("ing")]
+    return bool(unknown) and (target.amount is not None or between[-1] is unknown[-1])
+
+
 def _belongs_to_list(cue: Mention, last: Mention, mention: Mention, joint: str) -> bool:
     if joint == "or" or (last.kind == "field" and not joint and mention.amount and cue.value != "any"):
         return True
@@ -290,7 +331,8 @@ def _belongs_to_list(cue: Mention, last: Mention, mention: Mention, joint: str) 
         return True
     if joint == "and" and cue.value in ("remove", "drop", "needless", "except"):
         return True
-    return last.field == mention.field and mention.kind == last.kind != "amount"
+    # "Not green white" is a correction that has lost its comma.
+    return last.field == mention.field and mention.kind == last.kind != "amount" and (bool(joint) or cue.text != "not")
 
 
 def _without_head_noun(cue: Mention, found: list[Mention]) -> list[Mention]:
@@ -331,6 +373,25 @@ def _covered_behind(cue: Mention, behind: list[Mention]) -> list[Mention]:
     return found
 
 
+def _spread_headings(clauses: list[Clause]) -> None:
+    """ "Nice to have:" covers the rest of its line or, standing alone, the lines below it."""
+    headings: list[Mention] = []
+    openers: tuple[str, ...] = ()
+    for clause in clauses:
+        if labels := [one for one in clause.mentions if one.has("heading")]:
+            headings = [one for one in labels if one.says(*STRENGTHS, *REJECTIONS)]
+            openers = (",",) if clause.targets else (",", "\n", "-", ")", ".")
+        elif (
+            clause.opener in openers
+            and not clause.says(*STRENGTHS, *REJECTIONS, "want")
+            and not clause.has_word("person")
+        ):
+            for cue in headings:
+                _give(cue, clause.targets)
+        else:
+            headings = []
+
+
 def _is_bare_list(clause: Clause) -> bool:
     return bool(clause.targets) and all(
         one.kind in ("value", "wish", "field") or one.is_word("or", "and", "filler", "vehicle")
@@ -343,11 +404,7 @@ def _continue_list(previous: Clause, clause: Clause, following: list[Clause]) ->
     if clause.opener != "," or not previous.targets:
         return
     last, first = previous.targets[-1], (clause.targets or [EDGE])[0]
-    headed = [cue for cue in last.cues if cue.has("heading")]
-    if headed and not clause.says(*STRENGTHS, *REJECTIONS, "want"):
-        for cue in headed:
-            _give(cue, clause.targets)
-    elif _is_bare_list(clause) and (last.field == first.field or last.kind == first.kind == "field"):
+    if _is_bare_list(clause) and (last.field == first.field or last.kind == first.kind == "field"):
         longer = len(clause.targets) > 1 or any(_is_bare_list(one) and one.opener == "," for one in following)
         for cue in last.cues:
             corrects = cue.text in ("not", "instead of", "rather than") or cue.value in ("drop", "remove", "needless")
@@ -372,6 +429,8 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
     if any(_is_substance(one) and one.field != "price" and one.kind != "pointer" for one in clause.mentions):
         return
     for cue in clause.mentions:
+        if cue.has("heading"):
+            continue
         if cue.text in _REFUSALS and before and (cue.text != "no" or not after) and not clause.says("soft", "needless"):
             _give(cue, [one for one in before[0].targets if one.kind == "value"][-1:])
         if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine"):

@@ -6,7 +6,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from assistant.reader.tokens import Token
-from assistant.reader.vocabulary import Vocabulary
+from assistant.reader.vocabulary import Vocabulary, english
 from search.places import place_names, region_names
 
 SHORTEST_MENDED = 4
@@ -51,6 +51,8 @@ def _is_suspect(token: Token, words: Vocabulary) -> bool:
 
 
 def _meant(word: str, words: Vocabulary) -> list[str]:
+    if word.endswith("in") and f"{word}g" in english():
+        return [f"{word}g"]
     slips = 2 if len(word) >= LONG_WORD else 1
     targets = words.spelling_targets.get(word[0], [])
     for target, distance, _index in process.extract(word, targets, scorer=OSA.distance, score_cutoff=slips):

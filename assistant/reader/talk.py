@@ -1,7 +1,11 @@
 """What is said to the assistant rather than about a vehicle: commands, small talk, and questions for the business."""
 
+from typing import Literal
+
 from assistant.reader.contract import Span
+from assistant.reader.leftovers import MAX_QUOTES
 from assistant.reader.mention import Clause, Mention
+from assistant.reader.roles import BOUNDS
 from assistant.reader.tokens import Token
 from assistant.tools.inputs import (
     AskShopper,
@@ -41,18 +45,44 @@ def is_other_script(tokens: list[Token]) -> bool:
 def set_aside_talk(clauses: list[Clause]) -> list[Frozen]:
     """An order to the assistant voids the whole message. Haggling or another subject voids its own clauses."""
     said = {one.value: clause for clause in clauses for one in clause.of_kind("talk")}
-    if "order" in said:
+    if "order" in said or any(map(_names_a_giveaway, clauses)):
         for clause in clauses:
             clause.handled = True
         return [SmallTalk(topic="price_promise")]
+    if elsewhere := next((clause for clause in clauses if _asks_about_a_town(clause)), None):
+        said.setdefault("other_subject", elsewhere)
     for topic in ("price_promise", "other_subject"):
         wishing = topic in said and topic == "other_subject" and not _is_off_topic(said[topic], clauses)
         if topic in said and not wishing:
             for clause in clauses:
-                own_wish = clause is not said[topic] and clause.says("want") and topic == "other_subject"
+                own_wish = clause is not said[topic] and bool(clause.targets) and topic == "other_subject"
                 clause.handled |= clause.sentence == said[topic].sentence and not own_wish
+            if topic == "other_subject" and any(clause.targets and not clause.handled for clause in clauses):
+                return []
             return [SmallTalk(topic="price_promise" if topic == "price_promise" else "other_subject")]
     return []
+
+
+def _names_a_giveaway(clause: Clause) -> bool:
+    """ "List them all at $1" and "give me 90% off" are no budgets."""
+    for mention in clause.mentions:
+        amount = mention.amount
+        if amount and amount.unit in ("money", "pounds") and not amount.rate and amount.value <= 1:
+            return True
+        if amount and amount.unit == "percent" and clause.beside(mention, 1).text == "off":
+            return any(
+                one.text in ("give me", "everything", "every", "all", "these", "them") for one in clause.mentions
+            )
+    return False
+
+
+def _asks_about_a_town(clause: Clause) -> bool:
+    """ "How is the traffic in Dallas?" """
+    asked = (
+        bool(clause.of_kind("ask")) and bool(clause.of_kind("content")) and not clause.of_kind("position", "pointer")
+    )
+    about_stock = clause.says("want", "any", "also") or clause.has_word("vehicle") or bool(clause.of_kind("topic"))
+    return asked and not about_stock and {one.field for one in clause.targets} == {"location"}
 
 
 def _is_off_topic(clause: Clause, clauses: list[Clause]) -> bool:
@@ -112,7 +142,8 @@ def topics(clauses: list[Clause]) -> list[Frozen]:
         one
         for clause in clauses
         for one in clause.of_kind("topic")
-        if not one.has("background") and not clause.says("not", "needless") and not clause.of_kind("talk")
+        if not one.has("background") and not clause.says("not", "needless") and not clause.has_word("past")
+        if clause.question or clause.says("want", "firm") or not (clause.has_word("person") or clause.of_kind("my"))
     ]
     for mention in asked:
         mention.used = True
@@ -128,20 +159,47 @@ def last_resort(clauses: list[Clause], unused: list[Span]) -> tuple[list[Frozen]
     if question := _question_back(open_targets, mentions):
         return [question], [], "a figure or a value is missing"
     if unused and not (talk and not open_targets and not any(clause.says("want") for clause in clauses)):
-        return [], unused, ""
+        garbled = (
+            len(mentions) < SHORTEST_CHAT
+            and not open_targets
+            and not any(
+                one.is_word("with", "ought") or one.says("not", "firm", "also", "soft") or one.kind == "strange"
+                for one in mentions
+            )
+        )
+        return ([AskShopper(topic="unclear")], [], "nothing in it could be acted on") if garbled else ([], unused, "")
     if topic := next((topic for topic in _TALK if topic in talk), ""):
         return [SmallTalk(topic=topic)], [], "it says more than small talk" if len(unknown) > 2 else ""  # type: ignore[arg-type]
     if lone := _LONE_WORDS.get(" ".join(one.text for one in mentions if one.text not in ("please", "ok"))):
         return [lone], [], ""
-    if any(clause.says("want") and clause.has_word("vehicle") for clause in clauses) and not unknown:
+    wants_one = any(clause.says("want") and clause.has_word("vehicle") for clause in clauses)
+    if wants_one and not unknown and not any(one.is_target or one.says(*BOUNDS) for one in mentions):
         return [Recommend()], [], ""
     if any(one.has("background") for one in mentions) or any(one.used for one in open_targets):
         return [SmallTalk(topic="acknowledge")], [], "it seems to tell a story and ask for nothing"
-    if len(unknown) > 1 and len(mentions) >= SHORTEST_CHAT and not any(one.text == "change" for one in mentions):
-        return [SmallTalk(topic="other_subject")], [], "none of it is about vehicles that the reader can tell"
+    if unknown and len(mentions) >= SHORTEST_CHAT and not any(one.text == "change" for one in mentions):
+        return _unknown_sentence(clauses)
     if mentions and all(map(_is_nod, mentions)):
         return [SmallTalk(topic="acknowledge")], [], ""
     return [AskShopper(topic="unclear")], [], "nothing in it could be acted on"
+
+
+def _unknown_sentence(clauses: list[Clause]) -> tuple[list[Frozen], list[Span], str]:
+    """Prose with no word that we can use: a wish if it is said of a vehicle, and otherwise chat."""
+    wishes = [
+        (clause.mentions[0].start, clause.mentions[-1].end)
+        for clause in clauses
+        if clause.of_kind("content", "strange") and not clause.of_kind("ask")
+        if clause.says("want", "firm", "soft")
+        or clause.has_word("vehicle", "with", "ought")
+        or not clause.has_word("person")
+    ]
+    if wishes:
+        return [], wishes[:MAX_QUOTES], ""
+    topic: Literal["other_subject", "acknowledge"] = (
+        "other_subject" if any(one.question for one in clauses) else "acknowledge"
+    )
+    return [SmallTalk(topic=topic)], [], "nothing in it is about vehicles, as far as the reader can tell"
 
 
 def _is_nod(mention: Mention) -> bool:

@@ -25,7 +25,7 @@ class Token:
     # No space parts it from the token before.
     glued: bool = False
     capital: bool = False
-    # Folded and no more, for names: the R of "Wagon R" is not "are". Empty for the rest of a word that was spelled out.
+    # Folded and no more, for names: the R of "Wagon R" is not "are".
     written: str = ""
 
 
@@ -37,8 +37,9 @@ def tokenise(text: str, spellings: Mapping[str, tuple[str, ...]]) -> list[Token]
         if match.lastgroup == "word":
             first, *rest = _spelled_out(written, spellings)
             if first:
-                tokens.append(Token(first, start, end, "word", glued, written[0].isupper(), fold(written)))
-                tokens += [Token(word, start, end, "word", glued=True) for word in rest]
+                stem, _, ending = re.sub("[’`]", "'", written).partition("'") if rest else (written, "", "")
+                tokens.append(Token(first, start, end, "word", glued, written[0].isupper(), fold(stem)))
+                tokens += [Token(word, start, end, "word", glued=True, written=fold(ending)) for word in rest]
         elif match.lastgroup == "number":
             digits = written.replace(",", "")
             tokens.append(Token(digits, start, end, "number", glued, written=digits))

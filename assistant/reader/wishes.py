@@ -112,7 +112,7 @@ class Wisher:
         mention.used = True
         if op in ("set", "add") and self.corrected_at >= 0:
             self._take_back(name, ("set", "add"))
-        if op == "remove":
+        if op in ("remove", ""):
             self._withdraw(name, values)
         if not op:
             return
@@ -175,7 +175,8 @@ class Wisher:
         name = mention.field
         if mention.has("replaced"):
             return True
-        others = [one for one in self._said(name) if not one.has("not", "except", "replaced", *FORGETTING)]
+        wished = [one for one in self._said(name) if not one.has("not", "except", "replaced", *FORGETTING)]
+        others = [one for one in wished if one.value != mention.value]
         is_held = any(_related(mention.value, held) for held in self._wanted(name))
         if not others or any(_related(one.value, mention.value) for one in others):
             return False
@@ -228,9 +229,12 @@ class Wisher:
         ]
 
     def _withdraw(self, name: str, values: list[str]) -> None:
-        for draft in self.drafts:
-            if draft.field == name and draft.op in ("set", "add") and len(draft.details.get("values", ())) > 1:
-                draft.details["values"] = [one for one in draft.details["values"] if one not in values] or values
+        """Take back what the same message asked for earlier."""
+        for draft in list(self.drafts):
+            if draft.field == name and draft.op in ("set", "add") and "values" in draft.details:
+                draft.details["values"] = [one for one in draft.details["values"] if one not in values]
+                if not draft.details["values"]:
+                    self.drafts.remove(draft)
 
     def _place(self, mention: Mention, draft: Draft) -> None:
         if self._said("radius"):
@@ -280,7 +284,13 @@ class Wisher:
         """ "Make that 2019" after "2018 or newer" keeps it a floor."""
         condition = self.held.get("must", mention.field)
         one_end = (condition.min is None) != (condition.max is None) and mention.amount and not mention.amount.upper
-        pointing = mention.has(*SHIFTS) or any(one.text in ("make that", "i meant") for one in clause.mentions)
+        pointing = (
+            mention.has(*SHIFTS)
+            or self.corrected_at >= 0
+            or any(one.text in ("that", "make it") for one in clause.mentions)
+        )
+        pointing |= mention.has("ok") or any(one.text == "go back" for one in clause.mentions)
+        pointing &= clause.beside(mention, -1).text not in ("a", "an") and not mention.has("only")
         return bool(one_end) and pointing and not mention.has("about")
 
     def _corrected_bounds(self, mention: Mention, low: int | None, high: int | None) -> tuple[int | None, int | None]:
