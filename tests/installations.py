@@ -47,16 +47,16 @@ def process(*command, **options):
         running.wait(60)
 
 
-def wait_for(url, seconds=120):
-    deadline = time.monotonic() + seconds
+def wait_for(url, server):
+    deadline = time.monotonic() + 120
     with httpx2.Client(trust_env=False) as client:
-        while time.monotonic() < deadline:
+        while time.monotonic() < deadline and server.poll() is None:
             try:
                 if client.get(url).is_success:
                     return
             except httpx2.TransportError:
                 time.sleep(0.02)
-    raise TimeoutError(url)
+    raise RuntimeError(f"Nothing answers at {url}")
 
 
 class Installation:
@@ -80,7 +80,7 @@ class Installation:
         port = port or free_port()
         with process(sys.executable, "manage.py", "serve", "--port", str(port), env=self.env) as server:
             server.url = f"http://127.0.0.1:{port}"
-            wait_for(f"{server.url}/healthz")
+            wait_for(f"{server.url}/healthz", server)
             yield server
 
 

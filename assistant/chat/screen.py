@@ -61,6 +61,7 @@ def screen(request: HttpRequest, conversation: Conversation, after: int = 0) -> 
         context |= _list(state.listing, names, saved)
     else:
         context |= unnumbered(Constraints(), names, saved)
+        context["examples"] = examples(context["matches"], names)
     if state.enquiry:
         context |= {"business": Business.current(), **enquiry_context(request, conversation, state)}
     return context
@@ -136,5 +137,5 @@ def unnumbered(constraints: Constraints, names: StockNames, saved: dict[int, int
         "cards": [card(one, constraints, names, saved) for one in drawn],
         "total": found.total,
         "total_text": wording.number(found.total, names.market),
-        "examples": examples(found.matches, names),
+        "matches": found.matches,
     }

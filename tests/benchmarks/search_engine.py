@@ -76,8 +76,11 @@ def measure(label):
 
     port, count = free_port(), Vehicle.objects.count()
     meilisearch = ["meilisearch", "--no-analytics", "--log-level", "OFF", "--http-addr", f"127.0.0.1:{port}"]
-    with tempfile.TemporaryDirectory() as folder, process(*meilisearch, cwd=folder, stderr=subprocess.DEVNULL):
-        wait_for(f"http://127.0.0.1:{port}/health")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        process(*meilisearch, cwd=folder, stderr=subprocess.DEVNULL) as engine,
+    ):
+        wait_for(f"http://127.0.0.1:{port}/health", engine)
         fill(port, Vehicle.objects.all(), count)
         known = Vehicle.objects.exclude(mileage=None).exclude(fuel=None).select_related("location")
         examples, names = list(known.order_by("id")[:2000]), stock_names()

@@ -87,7 +87,7 @@ def main():
         with installation(database, SMALL) as small, installation(database, LARGE) as large, small.serving() as first:
             start = time.perf_counter()
             with large.serving() as second:
-                wait_for(second.url)
+                wait_for(second.url, second)
                 print(f"{database}: start to first page {time.perf_counter() - start:.1f} s")
                 print(f"  turns at {SMALL:,} and {LARGE:,} vehicles: {turns({SMALL: first, LARGE: second})}")
                 print(f"  turn 100 against turn 1: {long_conversation(first):.2f}x")

@@ -52,12 +52,12 @@ def test_a_backup_restores_whole_and_the_conversation_goes_on(backup, database):
             assert Visitor(server.url).say("hello").is_success
 
 
-def test_the_demo_makes_samples_and_an_admin_whose_password_is_shown_once(tmp_path):
+def test_the_demo_makes_samples_and_an_admin_whose_password_is_shown_once():
     def demo(made):
         port = free_port()
         command = [sys.executable, "manage.py", "demo", "--port", str(port)]
         with process(*command, env=made.env, stdout=subprocess.PIPE, text=True) as server:
-            wait_for(f"http://127.0.0.1:{port}/healthz")
+            wait_for(f"http://127.0.0.1:{port}/healthz", server)
             assert "Sample stock" in httpx2.get(f"http://127.0.0.1:{port}/", trust_env=False).text
         with server.stdout:
             assert server.returncode == 0
