@@ -55,7 +55,8 @@ def _typical_price(vehicle: Any, comparable: Comparable | None) -> int | None:
 def score_vehicles(vehicles: Sequence[Vehicle]) -> None:
     """Set each vehicle's typical price and score from the stored comparables, without saving."""
     rows = Comparable.objects.filter(
-        nameplate__in={vehicle.nameplate_id for vehicle in vehicles}, year__in={vehicle.year for vehicle in vehicles}
+        nameplate__in={vehicle.nameplate_id for vehicle in vehicles},
+        year__in={vehicle.year for vehicle in vehicles if vehicle.year},
     )
     _score(vehicles, rows.values_list("nameplate_id", "year", "price", "mileage", named=True))
 
@@ -100,25 +101,44 @@ def _comparables(nameplate: int, rows: list[_Row]) -> list[Comparable]:
 @every(timedelta(hours=6))
 def refresh_scores() -> None:
     """Rebuild the comparables from the stock on sale and score it again, one short transaction at a time."""
-    by_model = defaultdict(list)
-    for values in Vehicle.objects.filter(status=Status.AVAILABLE).order_by("id").values_list(*_Row.COLUMNS).iterator():
-        by_model[values[1]].append(_Row(*values))
     comparables = []
     changed = []
-    for nameplate, rows in by_model.items():
+    for nameplate, rows in _on_sale_by_model().items():
         own = _comparables(nameplate, rows)
         comparables += own
         _score(rows, own)
         for rank, row in zip(BEST_OF_MODEL_POINTS, sorted(rows, key=lambda row: -row.score), strict=False):
             row.model_rank, row.score = rank, row.score + BEST_OF_MODEL_POINTS[rank]
         changed += [row for row in rows if (row.typical_price, row.model_rank, row.score) != row.stored]
-    with transaction.atomic():
-        Comparable.objects.all().delete()
-        Comparable.objects.bulk_create(comparables, ignore_conflicts=True)
+    _replace(comparables)
     _store(sorted(changed, key=lambda row: row.id))
     with connection.cursor() as cursor:
         cursor.execute(f"ANALYZE {Vehicle._meta.db_table}")
     names_changed()
+
+
+def expect_vehicles(coming: Iterable[tuple[int, int | None, int, int | None]]) -> None:
+    """Count vehicles in the comparables before they are stored, as (nameplate id, year, price, mileage).
+
+    They are then written with their final scores, which saves rewriting every index entry afterwards.
+    """
+    by_model = _on_sale_by_model()
+    for values in coming:
+        by_model[values[0]].append(_Row(None, *values))
+    _replace([one for nameplate, rows in by_model.items() for one in _comparables(nameplate, rows)])
+
+
+def _on_sale_by_model() -> dict[int, list[_Row]]:
+    by_model = defaultdict(list)
+    for values in Vehicle.objects.filter(status=Status.AVAILABLE).order_by("id").values_list(*_Row.COLUMNS).iterator():
+        by_model[values[1]].append(_Row(*values))
+    return by_model
+
+
+@transaction.atomic
+def _replace(comparables: list[Comparable]) -> None:
+    Comparable.objects.all().delete()
+    Comparable.objects.bulk_create(comparables, ignore_conflicts=True)
 
 
 def _store(rows: list[_Row]) -> None:

@@ -65,8 +65,9 @@ class ImportAdmin(StockAdmin):
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         require(request, IMPORT_STOCK)
         last = Source.objects.filter(address="", imported_at__isnull=False).order_by("imported_at").last()
-        posted = (request.POST, request.FILES) if request.method == "POST" else ()
-        form = UploadForm(*posted, initial={"source": request.GET.get("source") or last})
+        form = UploadForm(
+            request.POST or None, request.FILES or None, initial={"source": request.GET.get("source") or last}
+        )
         if form.is_valid():
             file = form.cleaned_data["file"]
             try:
@@ -116,7 +117,7 @@ class ImportAdmin(StockAdmin):
         form = MappingForm(stock_import, request.POST or None)
         if form.is_valid():
             if town := form.cleaned_data.get("lot"):
-                set_lot(*town, who=who(request))
+                set_lot(town, who(request))
             self._plan(stock_import, form.options, replace=form.cleaned_data["replace"], overwrite_edits=False)
             return redirect(PAGE, stock_import.pk)
         doubt = (

@@ -193,7 +193,8 @@ class SynonymForm(forms.ModelForm[Synonym]):
 @admin.register(Synonym)
 class SynonymAdmin(NamesAdmin):
     form = SynonymForm
-    fields = list_display = ["phrase", "field", "value"]
+    fields = ["phrase", "field", "value"]
+    list_display = ["phrase", "field", "value"]
     list_filter = ["field"]
     search_fields = ["phrase", "value"]
     ordering = ["phrase"]

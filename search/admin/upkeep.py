@@ -112,7 +112,7 @@ def _model_row(plate: Nameplate, counts: dict[str, Any], posted: Any) -> dict[st
 def lot(model_admin: StockAdmin, request: HttpRequest) -> HttpResponseBase:
     form = LotForm(request.POST or None, initial={"town": ", ".join(filter(None, editing.lot().values()))})
     if form.is_valid():
-        report(model_admin, request, editing.set_lot(*form.cleaned_data["town"], who=who(request)))
+        report(model_admin, request, editing.set_lot(form.cleaned_data["town"], who(request)))
         return redirect(VEHICLES)
     return model_admin.page(request, "form", _("Where is your lot?"), form=form, button=_("Save"))
 

@@ -76,6 +76,9 @@ class VehicleForm(forms.ModelForm[Vehicle]):
                 field.label = label_with_unit(name)
             if name in vehicle.derived:
                 field.help_text = _("Derived: no file or person stated this.")
+        if "tags" in self.fields:
+            # The admin's pop-up for a new tag can only fill a select box.
+            self.fields["tags"].widget.can_add_related = False
         if "stock_id" in self.fields:
             self.fields["stock_id"].required = False
             self.fields["stock_id"].help_text = _("Leave it empty to have one made.")

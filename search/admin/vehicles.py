@@ -19,7 +19,7 @@ from search.models import Nameplate, Status, Vehicle
 from search.spreadsheet import csv_download
 from search.stock import editing, gaps
 from search.stock.export import stock_rows
-from search.stock.reporting import label, shown
+from search.stock.reporting import listed, shown
 from search.stock.saving import PLACE
 from search.wording import field_label, figure
 
@@ -66,7 +66,6 @@ class VehicleAdmin(StockAdmin):
     ordering = ["-id"]
     search_fields = ["stock_id", "vin", "make", "model", "trim", "city", "=year"]
     search_help_text = gettext_lazy("Stock id, VIN, year, make, model, trim or city")
-    show_full_result_count = False
     save_on_top = True
 
     def get_urls(self) -> list[URLPattern]:
@@ -96,7 +95,7 @@ class VehicleAdmin(StockAdmin):
         tools = {"has_sample": editing.sample_stock().exists(), "may_import": request.user.has_perms(IMPORT_STOCK)}
         return super().changelist_view(request, {"title": _("Vehicles"), **tools})
 
-    def get_list_display(self, request: HttpRequest) -> list[str]:
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
         sale = ["price_box", "status_box"] if self.has_change_permission(request) else ["price", "status"]
         return ["thumbnail", "vehicle", *sale, "distance", "facts"]
 
@@ -187,7 +186,7 @@ class VehicleAdmin(StockAdmin):
 
     def save_model(self, request: HttpRequest, obj: Vehicle, form: Any, change: bool) -> None:
         if not change:
-            obj.pk = editing.create_vehicle(form.values(), who(request)).pk
+            obj.pk = editing.create_vehicle(form.values(), who(request))
             return
         if released := form.cleaned_data.get("release"):
             editing.unlock(Vehicle.objects.filter(pk=obj.pk), [*released, *PLACE * ("city" in released)])
@@ -201,10 +200,7 @@ class VehicleAdmin(StockAdmin):
         if not (vehicle := self.get_object(request, object_id)):
             raise Http404
         page = Paginator(vehicle.history.order_by("-version"), 100).get_page(request.GET.get("page"))
-        entries = [
-            (change, [(label(name), shown(name, old), shown(name, new)) for name, (old, new) in change.changes.items()])
-            for change in page
-        ]
+        entries = [(change, listed(change.changes)) for change in page]
         return self.page(
             request, "vehicle/history", _("History of %s") % vehicle, vehicle=vehicle, entries=entries, page=page
         )

@@ -1,7 +1,8 @@
 """Carry out a stored plan, a batch to a transaction. Each batch is marked with its own writes, so none runs twice."""
 
+import time
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 from django.utils.translation import gettext as _
 
@@ -10,7 +11,7 @@ from search.models import ON_SALE, Batch, Outcome, StockImport, Tag, Vehicle
 from search.stock import batches
 from search.stock.matching import SHORTEST_UNIQUE_VIN
 from search.stock.pacing import give_way
-from search.stock.saving import Values, change_vehicles, insert_vehicles
+from search.stock.saving import Arrivals, Values, change_vehicles, prepare_for, values_of
 
 # Withdrawals come last, so that an import that stops half-way never leaves the lot emptier.
 ORDER = (Outcome.ADD, Outcome.CHANGE, Outcome.WITHDRAW, "sample")
@@ -23,35 +24,44 @@ def apply_plan(stock_import: StockImport, lease: Lease, report: Callable[[int, i
         "who": stock_import.who,
     }
     done = stock_import.done
+    if not done and stock_import.counts.get(Outcome.ADD, 0) > batches.SIZE:
+        prepare_for(values for _row, values in batches.items(stock_import, Outcome.ADD))
+    released = time.monotonic()
     for kind in ORDER:
         for pk in batches.ids_of(stock_import.batches.filter(kind=kind, applied=False)):
             items = batches.load(pk)
+            if kind == Outcome.ADD:
+                rows = [values for _row, values in items]
+                write = partial(
+                    _add, stock_import, rows, Arrivals(rows, source_id=stock_import.source_id, added_by=who)
+                )
+            else:
+                write = partial(_change, stock_import, items, who)
             done += len(items)
+            give_way(already=time.monotonic() - released)
             with lease.held(done=done):
-                (_add if kind == Outcome.ADD else _change)(stock_import, items, who)
+                write()
                 Batch.objects.filter(pk=pk).update(applied=True)
+            released = time.monotonic()
             report(done, stock_import.total)
-            give_way()
 
 
-def _add(stock_import: StockImport, items: list[Any], who: str) -> None:
-    rows = [values for _row, values in items]
+def _add(stock_import: StockImport, rows: list[Values], arrivals: Arrivals) -> None:
     # Someone may have entered one of them since the plan was made.
     ids = set(Vehicle.objects.filter(stock_id__in=[row["stock_id"] for row in rows]).values_list("stock_id", flat=True))
     wanted = [row["vin"] for row in rows if len(row.get("vin", "")) >= SHORTEST_UNIQUE_VIN]
     vins = set(Vehicle.objects.filter(vin__in=wanted).values_list("vin", flat=True))
-    fresh = [row for row in rows if row["stock_id"] not in ids and row.get("vin") not in vins]
-    if len(fresh) < len(rows):
-        skipped = [row["stock_id"] for row in rows if row["stock_id"] in ids or row.get("vin") in vins]
+    if skipped := [row["stock_id"] for row in rows if row["stock_id"] in ids or row.get("vin") in vins]:
         stock_import.counts[Outcome.ADD] -= len(skipped)
         stock_import.notes.append(_("Not added, as they were entered after the preview: %s.") % ", ".join(skipped[:20]))
         stock_import.save(update_fields=["counts", "notes"])
-    _make_tags(fresh)
-    insert_vehicles(fresh, source_id=stock_import.source_id, added_by=who)
+    _make_tags(rows)
+    arrivals.store(leaving_out=skipped)
 
 
 def _change(stock_import: StockImport, items: list[Values], who: str) -> None:
     live = Vehicle.objects.select_for_update().order_by("id").in_bulk([item["id"] for item in items])
+    now = values_of(list(live.values()))
     changes = []
     for item in items:
         vehicle, values = live[item["id"]], item["new"]
@@ -59,6 +69,9 @@ def _change(stock_import: StockImport, items: list[Values], who: str) -> None:
         if vehicle.version != item["version"] or not stock_import.overwrite_edits:
             # An edit made since the preview was not among those that the person agreed to overwrite.
             values = {name: value for name, value in values.items() if name not in vehicle.locked or retiring}
+        # A later import may have overtaken this one while it was stopped.
+        stale = [name for name, old in item["old"].items() if now[vehicle.pk][name] != old]
+        values = {name: value for name, value in values.items() if name not in stale}
         if not item["row"] and vehicle.status not in ON_SALE and not retiring:
             continue
         locked = [name for name in vehicle.locked if name not in values]

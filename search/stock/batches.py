@@ -1,21 +1,21 @@
 """An import's rows and plan, kept in the database so that any worker can carry on where another stopped."""
 
-import json
 import zlib
 from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import QuerySet
+from pydantic_core import from_json, to_json
 
 from search.models import Batch, StockImport
 
 ROWS = "rows"
-# Applying this many holds SQLite's write lock for about a twentieth of a second.
-SIZE = 400
+# Applying this many holds SQLite's write lock for under a tenth of a second.
+SIZE = 600
 
 
 def store(stock_import: StockImport, kind: str, items: list[Any]) -> None:
-    Batch.objects.create(stock_import=stock_import, kind=kind, packed=zlib.compress(json.dumps(items).encode(), 1))
+    Batch.objects.create(stock_import=stock_import, kind=kind, packed=zlib.compress(to_json(items), 1))
 
 
 def ids_of(batches: QuerySet[Batch]) -> list[int]:
@@ -24,7 +24,7 @@ def ids_of(batches: QuerySet[Batch]) -> list[int]:
 
 def load(pk: int) -> list[Any]:
     packed = Batch.objects.filter(pk=pk).values_list("packed", flat=True).first()
-    return json.loads(zlib.decompress(packed)) if packed else []
+    return from_json(zlib.decompress(packed)) if packed else []
 
 
 def items(stock_import: StockImport, kind: str) -> Iterator[Any]:

@@ -35,7 +35,7 @@ LOCAL = {code: {name: Phrases(table) for name, table in own.items()} for code, o
 VAGUE = Phrases(DATA["vague"])
 FEATURES = {name: re.compile(pattern) for name, pattern in DATA["features"].items()}
 ITEM_BREAK = re.compile(r"[,;|\n•~]")
-PHOTO = re.compile(r"""https?://(?:(?![,;]\s*https?://)[^\s|"'<>])+|(?<![^|\s])/photos/\w+\.jpg""", re.IGNORECASE)
+PHOTO = re.compile(r"""https?://(?:[^\s|"'<>,;]++|[,;](?!\s*https?://))++|(?<![^|\s])/photos/\w+\.jpg""", re.IGNORECASE)
 MARKUP_BREAK = re.compile(r"<(?:br|/p|/li|/div)\b[^<>]*>", re.IGNORECASE)
 MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 JSON_DISTANCE_KEYS = re.compile(r"""\b(?:value|unit)\b|["'{}:]""")
@@ -147,7 +147,9 @@ def _limited(name: str, text: str) -> str:
 
 def _stock_id(cell: str, *, exported: bool) -> str:
     # A spreadsheet turns 1042 into 1042.0, and it must still match.
-    return _limited("stock_id", cell if exported else re.sub(r"^(\d+)[.,]0+$", r"\1", _one_line(cell)))
+    return _limited(
+        "stock_id", cell if exported or cell.isalnum() else re.sub(r"^(\d+)[.,]0+$", r"\1", _one_line(cell))
+    )
 
 
 def _vin(cell: str) -> str | None:
@@ -178,7 +180,7 @@ def _tags(heading: str, reading: Reading, cell: str) -> list[str]:
         return [slug for item in cell.split("|") if (slug := slugify(item)[:60])]
     named = heading_words(heading)
     if plain(cell) in YES | NO:
-        return reading.tags.found(named) if plain(cell) in YES else []
+        return list(reading.tags.found(named)) if plain(cell) in YES else []
     # "clean" under "title status" is a clean title.
     found = [slug for item in items_of(cell) for slug in reading.tags.found(words(item) + named)]
     if not found and named == ("tags",):

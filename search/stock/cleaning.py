@@ -1,6 +1,6 @@
 """One row of a file to a vehicle's values, with whatever was wrong with it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache, partial
@@ -57,8 +57,9 @@ class Cleaner:
         self.columns, self.reading, self.usual, self.lot = columns, reading, usual, lot
         self.own = has_own_columns(header)
         self.position = {name: header.index(headings[0]) for name, headings in columns.items()}
-        self.readers = [
-            (name, heading, header.index(heading), self._remembering(reader(name, heading, reading)))
+        # Most columns hold few distinct values, so each remembers what it has read.
+        self.readers: list[tuple[str, str, int, Reader, dict[str, Any]]] = [
+            (name, heading, header.index(heading), reader(name, heading, reading), {})
             for name, headings in columns.items()
             for heading in headings
         ]
@@ -94,7 +95,7 @@ class Cleaner:
         else:
             self._derive(result, read, name, cells)
         for key, longest in LONGEST.items():
-            if len(values.get(key, "")) > longest:
+            if len(values.get(key) or "") > longest:
                 result.broken = self._problem(row, cells, key, _("This is longer than %d characters.") % longest)
         return result
 
@@ -102,12 +103,18 @@ class Cleaner:
         """Each field's value, and the heading, cell and reason of each that can't be read."""
         read: Values = {}
         bad = {}
-        for name, heading, position, parse in self.readers:
+        for name, heading, position, parse, known in self.readers:
             if not (cell := cells[position]):
                 continue
             if name == "mileage" and "mileage_unit" in self.given and cell[-1].isdigit():
                 cell = f"{cell} {self._cell(cells, 'mileage_unit') or self.fixed.get('mileage_unit', '')}"
-            value = parse(cell)
+            if (value := known.get(cell)) is None:
+                try:
+                    value = None if is_blank(cell) and not self.reading.exported else parse(cell)
+                except BadCell as error:
+                    value = BadCell(str(error))
+                if len(known) < REMEMBERED and len(cell) < LONGEST_REMEMBERED:
+                    known[cell] = value
             if isinstance(value, BadCell):
                 bad[name] = (heading, cell, str(value))
             elif name in MANY:
@@ -118,19 +125,9 @@ class Cleaner:
 
     def currency_of(self, read: Values, name: str = "price") -> str:
         stated = read.get("currency", "")
-        column = figures.currency_in(words(stated)) or stated.upper()
+        column = stated and (figures.currency_in(words(stated)) or stated.upper())
         found = self.reading.options.currency or column or read[name][1] or self.heading_currency
         return str(found or self.reading.market.currency)
-
-    def _remembering(self, parse: Reader) -> Callable[[str], Any]:
-        def attempt(cell: str) -> Any:
-            try:
-                return None if not self.reading.exported and is_blank(cell) else parse(cell)
-            except BadCell as error:
-                return BadCell(str(error))
-
-        remembered = lru_cache(REMEMBERED)(attempt)
-        return lambda cell: remembered(cell) if len(cell) < LONGEST_REMEMBERED else attempt(cell)
 
     def _fixed(self, name: str, text: str) -> Any:
         try:
@@ -181,8 +178,8 @@ class Cleaner:
             if not result.unpriced and self.given & {"price", "sale_price"}:
                 result.unpriced = self._problem(result.row, cells, "price", _("There is no price."))
             return
-        price, name = min(offers, key=lambda offer: (bool(doubt_about(offer[0], year, market)), offer[0]))
-        reason = doubt_about(price, year, market)
+        # The lower of the prices that can be believed.
+        reason, price, name = min((doubt_about(price, year, market) or "", price, name) for price, name in offers)
         if (currency := self.currency_of(read, name)) != market.currency:
             reason = _("The price is in %(found)s, not %(ours)s.") % {"found": currency, "ours": market.currency}
         result.values["price"] = price

@@ -10,7 +10,7 @@ from search.fields import FIELDS
 from search.installation import names_changed
 from search.models import ON_SALE, Installation, Nameplate, Status, Vehicle, VehicleChange
 from search.stock.pacing import give_way
-from search.stock.saving import BATCH, FACTS, NAMING, PLACE, Values, change_vehicles, insert_vehicles, values_of
+from search.stock.saving import BATCH, FACTS, NAMING, PLACE, Arrivals, Values, change_vehicles, values_of
 
 
 class EditedMeanwhile(Exception):
@@ -28,12 +28,12 @@ def changes_since(vehicle: Vehicle, version: int) -> list[VehicleChange]:
 
 
 @transaction.atomic
-def create_vehicle(values: Values, who: str) -> Vehicle:
+def create_vehicle(values: Values, who: str) -> int:
     if not any(values.get(name) for name in PLACE) and (place := lot()):
         values = values | place | {"derived": ["city"]}
-    [vehicle] = insert_vehicles([values], added_by=who, locked=[] if values["status"] == "available" else ["status"])
+    Arrivals([values], added_by=who, locked=[] if values["status"] == Status.AVAILABLE else ["status"]).store()
     names_changed()
-    return vehicle
+    return Vehicle.objects.get(stock_id=values["stock_id"]).pk
 
 
 @transaction.atomic
@@ -98,8 +98,9 @@ def lot() -> Values:
     return {"city": city, "region": region} if city else {}
 
 
-def set_lot(city: str, region: str, who: str) -> int:
+def set_lot(town: tuple[str, str], who: str) -> int:
     """Move the lot, with the vehicles that took its location and those that have none."""
+    city, region = town
     vehicles = Vehicle.objects.filter(status__in=ON_SALE, latitude=None, city__in=["", lot().get("city", "")])
     Installation.objects.update(lot_city=city, lot_region=region)
 

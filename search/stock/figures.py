@@ -3,9 +3,8 @@
 import math
 import re
 import unicodedata
-from dataclasses import dataclass
 from datetime import date
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from django.utils.translation import gettext as _
 
@@ -16,7 +15,8 @@ from search.stock.vocabulary import BLANK, DATA, Phrases, Words, listed, tables,
 
 NUMBER = re.compile(r"(\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*)(?:[eE]\+?(\d{1,2})\b)?")
 GROUPED = re.compile(r"\d+|\d{1,3}(?:\D\d{2,3})*\D\d{3}")
-NEGATIVE = re.compile(r"[-−(]\s*\W?\s*$")
+PLAIN = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
+NEGATIVE = re.compile(r"[-−–(]\s*\W?\s*$")
 YEAR = re.compile(r"(?<!\d)(19\d\d|20\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)")
 SHORT_YEAR = re.compile(r"(?:[^\W\d]{3,9}[- ']+|\d\d?[/.-]\d\d?[/.-]|\d\d?[- ][^\W\d]{3,9}[- ]|')(\d\d)")
 UNITS = tables("units")
@@ -28,8 +28,7 @@ HORSEPOWER = {"hp": 1.0, "ps": 0.98632, "kw": 1.34102}
 LONGEST_FIGURE = 80
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     digits: str
     exponent: int
     multiplier: int | None
@@ -39,6 +38,10 @@ class Figure:
     def value(self, multiplier: int = 1, *, small: bool = False) -> float:
         """In "1.250" the mark groups thousands, unless the number is `small` or counts lakhs or the like."""
         multiplier = self.multiplier or multiplier
+        if not self.exponent and (
+            self.digits.isdecimal() or (multiplier == 1 and not small and PLAIN.fullmatch(self.digits))
+        ):
+            return float(self.digits.replace(",", "")) * multiplier
         marks = re.findall(r"\D", self.digits)
         whole, fraction = self.digits, "0"
         if marks and marks[-1] in ".," and marks.count(marks[-1]) == 1:
@@ -101,7 +104,7 @@ def measure(name: str, cell: str, heading: Words, market: Market) -> int | None:
     stated = UNITS[kind].found(found.after + found.before)
     if found.after and not (stated and not found.after[0].isdigit()):
         raise BadCell(_("This is not a number with a unit that fits."))
-    unit: Any = (stated or UNITS[kind].found(heading) or [None])[0]
+    unit: Any = next(iter(stated or UNITS[kind].found(heading)), None)
     small = kind is Unit.ECONOMY or unit in ("ton", "tonne") or (kind is Unit.POWER and "." in found.digits)
     value = found.value(1 if kind is Unit.ECONOMY else multiplier_in(heading), small=small)
     if unit == "other" or (not value and name != "mileage"):
@@ -147,7 +150,7 @@ def year(cell: str) -> int | None:
 
 def degrees(cell: str, limit: int) -> float:
     try:
-        value = float(cell.replace(",", ".").replace("−", "-"))
+        value = float(re.sub("[−–]", "-", unicodedata.normalize("NFKC", cell)).replace(",", "."))
     except ValueError:
         value = math.nan
     if not abs(value) <= limit:

@@ -3,7 +3,9 @@
 import csv
 import gzip
 import io
+import math
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -18,9 +20,11 @@ from search.spreadsheet import unescaped
 from search.stock import limits, workbooks
 from search.stock.headings import is_unit, recognised
 from search.stock.problems import Unusable
+from search.stock.vocabulary import words
 from search.stock.xml_feeds import xml_rows
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# The first that fits wins. Left to its own ranking, the library reads a short file's "₹" as Windows-1252.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = ",\t;|"
 HEADER_WITHIN = 40
 CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff\u200b]")
@@ -49,9 +53,10 @@ def read_table(content: bytes) -> Table:
         sheets = [(list(islice(rows, HEADER_WITHIN)), rows) for rows in workbooks.sheets(content)]
         top, rest = max(sheets, key=lambda sheet: _header_in(sheet[0])[0], default=([], iter(())))
         return _table(chain(top, rest))
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False
-    ).best()
+    fitting = charset_normalizer.from_bytes(
+        content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(fitting, key=lambda found: ENCODINGS.index(found.encoding), default=None)
     if match is None:
         raise Unusable(_("The file is not CSV, Excel or XML, or its encoding is unusual. Save it as CSV in UTF-8."))
     text = io.TextIOWrapper(io.BytesIO(content), match.encoding.replace("utf_8", "utf_8_sig"), newline="")
@@ -141,18 +146,19 @@ def _table(records: Iterable[list[str]]) -> Table:
     headings, below = top[at][1], top[at + 1 :]
     limits.check_columns(len(headings))
     body = (row for row in chain(below, rows) if row[1] != headings)
-    if below and all(is_unit(cell) for cell in below[0][1] if cell):
+    if below and all(is_unit(cell) for cell in below[0][1] if words(cell)):
         units = next(body)[1] + [""] * len(headings)
         return Table(
-            _unique(f"{name} ({unit})" if unit else name for name, unit in zip(headings, units, strict=False)), body
+            _unique(f"{name} ({unit})" if words(unit) else name for name, unit in zip(headings, units, strict=False)),
+            body,
         )
     return Table(_unique(headings), body)
 
 
 def _cleaned(cells: list[str]) -> list[str]:
     joined = "".join(cells)
-    if CONTROLS.search(joined):
-        cells = [CONTROLS.sub("", cell) for cell in cells]
+    if CONTROLS.search(joined) or not unicodedata.is_normalized("NFC", joined):
+        cells = [unicodedata.normalize("NFC", CONTROLS.sub("", cell)) for cell in cells]
     return [(unescaped(cell) if "'" in joined else cell).strip() for cell in cells]
 
 

@@ -27,7 +27,7 @@ def gap_counts() -> dict[str, int]:
     return {name.removeprefix("no_"): count for name, count in found.items() if count}
 
 
-def models_with_gaps() -> QuerySet[Any, dict[str, Any]]:
+def models_with_gaps() -> QuerySet[Any, Any]:
     counts = {f"no_{name}": Count("id", filter=Q(**{name: None})) for name in BY_MODEL}
     rows = Vehicle.objects.filter(lacking(*BY_MODEL)).values("nameplate")
     return rows.annotate(vehicles=Count("id"), **counts).order_by("-vehicles", "nameplate")

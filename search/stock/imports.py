@@ -23,6 +23,7 @@ from search.scoring import refresh_scores
 from search.stock import batches, limits
 from search.stock.applying import ORDER, apply_plan
 from search.stock.options import Options
+from search.stock.pacing import bulk_writing
 from search.stock.planning import Plan
 from search.stock.problems import Unusable
 from search.stock.receiving import receive
@@ -105,7 +106,8 @@ def work(lease: Lease, report: Report = lambda *_progress: None) -> None:
     stage = Stage(stock_import.stage)
     step = {Stage.FETCHING: _fetch, Stage.PLANNING: _plan, Stage.APPLYING: _apply}[stage]
     try:
-        outcome = step(stock_import, lease, lambda done, total: report(str(stage.label), done, total))
+        with bulk_writing():
+            outcome = step(stock_import, lease, lambda done, total: report(str(stage.label), done, total))
     except (Unusable, outbound.OutboundError) as error:
         outcome = {"stage": Stage.MAPPING if stage == Stage.PLANNING else Stage.FAILED, "message": str(error)}
     with lease.held(**outcome):
@@ -181,7 +183,7 @@ def _plan(stock_import: StockImport, lease: Lease, report: Callable[[int, int], 
     if not stock_import.rows and not plan.hold:
         return outcome | {"stage": Stage.FAILED, "message": _("The file holds no vehicles.")}
     if stock_import.rows and plan.counts[Outcome.REFUSE] == stock_import.rows:
-        row, column, value, reason = next(batches.items(stock_import, Outcome.REFUSE))
+        row, column, value, reason, _vehicle = next(batches.items(stock_import, Outcome.REFUSE))
         message = _("No row could be used. Row %(row)d, %(column)s “%(value)s”: %(reason)s")
         names = {"row": row, "column": column, "value": value, "reason": reason}
         return outcome | {"stage": Stage.MAPPING, "message": message % names}

@@ -40,7 +40,7 @@ def locations_of(wheres: Iterable[Where]) -> dict[Where, int | None]:
             # The name is taken by somewhere else, or covers a whole area, so the coordinates decide.
             if not (place := nearest_place(market, *point)):
                 return stated.id
-        return place and location(place.name, place.region, place.label, (place.latitude, place.longitude)).id
+        return location(place.name, place.region, place.label, (place.latitude, place.longitude)).id if place else None
 
     return {where: located(where, place) for where, place in places.items()}
 

@@ -69,7 +69,7 @@ class Sample:
 
 
 def is_blank(cell: str) -> bool:
-    return len(cell) < 15 and plain(cell) in BLANK
+    return len(cell) < 15 and not cell[-1:].isdigit() and plain(cell) in BLANK
 
 
 def has_own_columns(header: Sequence[str]) -> bool:

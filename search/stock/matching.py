@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from search.models import ON_SALE, Vehicle
 from search.stock.cleaning import Cleaned
 from search.stock.problems import Problem
-from search.stock.saving import Values, values_of
+from search.stock.saving import Values, with_tags
 from search.text import fold
 
 # With no id or VIN, these tell one vehicle from another. The price is left out, so that it can change.
@@ -43,30 +43,46 @@ class Matcher:
         self.twins: Counter[str] = Counter()
 
     def match(self, rows: Sequence[Cleaned]) -> list[Match]:
-        ids = [self._ids(row) for row in rows]
-        vehicles = [
-            *Vehicle.objects.filter(stock_id__in=[one for pair in ids for one in pair]),
-            *Vehicle.objects.filter(vin__in=[vin for row in rows if (vin := _vin(row.values))]),
+        given = list(map(self._stock_id, rows))
+        taken = dict(Vehicle.objects.filter(stock_id__in=given).values_list("stock_id", "id"))
+        repeated = Counter(given)
+        # A row needs its second id only where its first is in use.
+        ids = [
+            (one, self._second_id(one, row))
+            if one in taken or repeated[one] > 1 or f"id {one}" in self.keys
+            else (one,)
+            for one, row in zip(given, rows, strict=True)
         ]
+        found = {
+            *taken.values(),
+            *Vehicle.objects.filter(stock_id__in=[one for own in ids for one in own[1:]]).values_list("id", flat=True),
+            *Vehicle.objects.filter(vin__in=filter(None, (_vin(row.values) for row in rows))).values_list(
+                "id", flat=True
+            ),
+        }
         by_id, by_vin = {}, defaultdict(list)
-        for stored in values_of(vehicles).values():
+        for stored in with_tags(list(Vehicle.objects.filter(id__in=found).order_by("id").values())).values():
             by_id[stored["stock_id"]] = stored
             by_vin[_vin(stored)].append(stored)
         return [self._match(row, pair, by_id, by_vin) for row, pair in zip(rows, ids, strict=True)]
 
-    def _ids(self, row: Cleaned) -> tuple[str, str]:
-        """The row's stock id, and another for when a different vehicle has that one."""
+    def _stock_id(self, row: Cleaned) -> str:
         values = row.values
         if not (stock_id := values.get("stock_id") or _vin(values)):
             stock_id = _digest(*(values.get(name) for name in FINGERPRINT))
             self.twins[stock_id] += 1
             if self.twins[stock_id] > 1:
                 stock_id += f"-{self.twins[stock_id]}"
+        return str(stock_id)
+
+    def _second_id(self, stock_id: str, row: Cleaned) -> str:
+        """For when a different vehicle has the row's own id."""
+        values = row.values
         other = _digest(self.source_id, _vin(values) or (values.get("make"), values.get("model"), values.get("year")))
-        return stock_id, f"{stock_id[:93]}-{other[:6]}"
+        return f"{stock_id[:93]}-{other[:6]}"
 
     def _match(
-        self, row: Cleaned, ids: tuple[str, str], by_id: dict[str, Values], by_vin: dict[str, list[Values]]
+        self, row: Cleaned, ids: tuple[str, ...], by_id: dict[str, Values], by_vin: dict[str, list[Values]]
     ) -> Match:
         vin = _vin(row.values)
         if repeat := self._repeat(row, ids[0], vin):

@@ -159,7 +159,7 @@ class Namer:
     def _bare_model(self, tokens: list[str]) -> Name:
         """A model that only one make has, such as "Range Rover"."""
         for count in range(min(len(tokens), LONGEST_NAME_WORDS), 0, -1):
-            if len(entries := self.by_bare_name.get(fold("".join(tokens[:count])), ())) == 1:
+            if len(entries := self.by_bare_name.get(fold("".join(tokens[:count])), [])) == 1:
                 return _listed(entries[0], tokens[count:])
         return Name()
 

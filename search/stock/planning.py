@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import astuple
 from functools import partial
 from typing import Any
 
@@ -31,7 +30,7 @@ Writing = Callable[..., AbstractContextManager[object]]
 
 
 class Plan:
-    """Items by Outcome. A problem is [row, column, value, reason], and the others are described where they are made."""
+    """Items by Outcome. An addition is [row, values]. `_problem` and `_change` make the others."""
 
     def __init__(self, stock_import: StockImport, writing: Writing) -> None:
         self.stock_import, self.writing = stock_import, writing
@@ -109,14 +108,14 @@ class Plan:
                 row.unpriced, row.values["price"] = None, stored["price"]
         refusal = row.broken or match.repeat or (None if stored else self._unaddable(row)) or row.unpriced
         if refusal:
-            self._note(Outcome.REFUSE, astuple(refusal))
+            self._note(Outcome.REFUSE, _problem(refusal, row))
             return
         for warning in row.warnings:
-            self._note(Outcome.WARN, astuple(warning))
+            self._note(Outcome.WARN, _problem(warning, row))
         if stored:
             self._plan_change(row, stored)
             return
-        values = {name: value for name, value in (row.values | row.derived).items() if value not in UNKNOWN}
+        values = {name: value for name, value in (row.values | row.derived).items() if value or value == 0}
         if "latitude" not in values:
             self.places[values.get("city", ""), values.get("region", "") if "city" in values else ""] += 1
         self._note(Outcome.ADD, [row.row, values | {"stock_id": match.stock_id, "derived": _marks(row.derived)}])
@@ -193,6 +192,11 @@ class Plan:
     def _flush(self, kind: str) -> None:
         with self.writing():
             batches.store(self.stock_import, kind, self.pending.pop(kind))
+
+
+def _problem(problem: Problem, row: Cleaned) -> list[Any]:
+    vehicle = " ".join(str(row.values[name]) for name in ("stock_id", "year", "make", "model") if row.values.get(name))
+    return [problem.row, problem.column, problem.value, problem.reason, vehicle[:200]]
 
 
 def _marks(names: Any) -> list[str]:

@@ -17,8 +17,6 @@ from search.stock.mapping import Sample, chosen_columns, is_export
 from search.stock.options import Options
 from search.stock.vocabulary import Phrases
 
-SAMPLE_BATCHES = 3
-
 
 def receive(stock_import: StockImport, content: bytes, writing: Callable[[], AbstractContextManager[object]]) -> None:
     """Store rows as [number, cells, whether damaged], and set the header and row count without saving them."""
@@ -51,7 +49,7 @@ def receive(stock_import: StockImport, content: bytes, writing: Callable[[], Abs
 def sample_of(stock_import: StockImport) -> Sample:
     """Rows from all through the file, since it may be sorted by price or by kind."""
     ids = batches.ids_of(stock_import.batches.filter(kind=batches.ROWS))
-    spread = ids[:: max(1, (len(ids) - 1) // (SAMPLE_BATCHES - 1))]
+    spread = sorted({*ids[:1], *ids[len(ids) // 2 :][:1], *ids[-1:]})
     rows = [padded(stock_import, cells) for pk in spread for _number, cells, damaged in batches.load(pk) if not damaged]
     return Sample(stock_import.header, rows)
 

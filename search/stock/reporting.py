@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 from search.fields import FIELDS, RANGES
 from search.models import Outcome, Status, StockImport, Vehicle
 from search.stock import batches
+from search.stock.saving import FACTS
 
 PROBLEMS = (Outcome.REFUSE, Outcome.WARN)
 SHOWN_WHEN_ADDED = ("price", "mileage", "body", "fuel", "transmission", "city")
@@ -31,8 +32,15 @@ def shown(name: str, value: Any) -> str:
     return Truncator(text).chars(200)
 
 
+def listed(changes: dict[str, Any]) -> list[tuple[str, str, str]]:
+    """Each field with its old and new value, in one order, as PostgreSQL keeps none."""
+    return [
+        (label(name), shown(name, changes[name][0]), shown(name, changes[name][1])) for name in FACTS if name in changes
+    ]
+
+
 def described(changes: dict[str, Any]) -> str:
-    return "; ".join(f"{label(name)}: {shown(name, old)} → {shown(name, new)}" for name, (old, new) in changes.items())
+    return "; ".join(f"{field}: {old} → {new}" for field, old, new in listed(changes))
 
 
 def summary(stock_import: StockImport) -> str:
@@ -45,7 +53,7 @@ def summary(stock_import: StockImport) -> str:
 
 def plan_header(outcome: str) -> list[str]:
     if outcome in PROBLEMS:
-        return [_("Row"), _("Column"), _("Value"), _("Reason")]
+        return [_("Row"), _("Column"), _("Value"), _("Reason"), _("Vehicle")]
     if outcome == Outcome.ADD:
         return [_("Row"), _("Stock id"), _("Vehicle"), *map(label, SHOWN_WHEN_ADDED), _("Derived")]
     return [_("Row"), _("Stock id"), _("Vehicle"), _("Ours → the file's") if outcome == Outcome.KEEP else _("Change")]

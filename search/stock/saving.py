@@ -1,17 +1,19 @@
 """The one way that vehicles are written, which keeps their search columns, scores and history true."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import islice
 from operator import attrgetter
+from types import SimpleNamespace
 from typing import Any
 
 from django.db import connection, models, transaction
+from pydantic_core import to_json
 
 from search.fields import CHOICES, FIELDS, RANGES
 from search.installation import names_changed
-from search.models import Nameplate, Tag, Vehicle, VehicleChange
-from search.scoring import refresh_scores, score_vehicles
+from search.models import Nameplate, Status, Tag, Vehicle, VehicleChange
+from search.scoring import expect_vehicles, refresh_scores, score_vehicles
 from search.stock.locations import locations_of
 from search.text import padded_words
 
@@ -25,6 +27,9 @@ FACTS = (
     *("features", "tags", *PLACE, "description", "photos"),
 )
 NAMING = frozenset(("status", "make", "model", "trim", "body", *PLACE))
+TABLE = Vehicle._meta.db_table
+COLUMNS = [field for field in Vehicle._meta.concrete_fields if not field.primary_key]
+QUOTED = [f'"{field.column}"' for field in COLUMNS]
 
 # A vehicle's fields as JSON holds them: `features` in the table's order, and `tags` as sorted keys.
 Values = dict[str, Any]
@@ -34,7 +39,14 @@ Tagging = Vehicle.tags.through
 @transaction.atomic
 def save_vehicles(vehicles: Sequence[Vehicle]) -> None:
     """Store new or altered vehicles as they are, with no history."""
-    _write(vehicles)
+    _complete(vehicles)
+    new = [vehicle for vehicle in vehicles if not vehicle.pk]
+    _update([vehicle for vehicle in vehicles if vehicle.pk])
+    _insert(_parameters(new, COLUMNS))
+    ids = _ids(vehicle.stock_id for vehicle in new)
+    for vehicle in new:
+        vehicle.pk = ids[vehicle.stock_id]
+        vehicle._state.adding, vehicle._state.db = False, connection.alias
     names_changed()
 
 
@@ -42,18 +54,37 @@ def add_vehicles(rows: Iterable[Mapping[str, Any]], *, is_sample: bool = False) 
     """Store new vehicles from mappings of their fields, in which `tags` holds keys."""
     remaining = iter(rows)
     while batch := list(islice(remaining, BATCH)):
-        insert_vehicles(batch, is_sample=is_sample)
+        Arrivals(batch, is_sample=is_sample).store()
     refresh_scores()
 
 
-@transaction.atomic
-def insert_vehicles(rows: Sequence[Mapping[str, Any]], **shared: Any) -> list[Vehicle]:
-    """Store one batch. The caller announces new names, since every process then reloads them."""
-    fields = [(field.attname, field.get_default()) for field in Vehicle._meta.concrete_fields]
-    vehicles = [Vehicle(*[row.get(name, shared.get(name, default)) for name, default in fields]) for row in rows]
-    _write(vehicles)
-    _tag({vehicle.pk: row["tags"] for vehicle, row in zip(vehicles, rows, strict=True) if row.get("tags")})
-    return vehicles
+def prepare_for(rows: Iterable[Mapping[str, Any]]) -> None:
+    """Call before inserting many batches, so that each is scored against them all."""
+    coming = defaultdict(list)
+    for row in rows:
+        if row.get("status", Status.AVAILABLE) == Status.AVAILABLE:
+            coming[row["make"], row["model"]].append((row.get("year"), row["price"], row.get("mileage")))
+    nameplates = _nameplates(set(coming))
+    expect_vehicles((nameplates[name], *figures) for name, alike in coming.items() for figures in alike)
+
+
+class Arrivals:
+    """A batch of new vehicles, made ready beforehand so that storing it holds the write lock only briefly."""
+
+    def __init__(self, rows: Sequence[Mapping[str, Any]], **shared: Any) -> None:
+        usual = {field.attname: field.get_default() for field in Vehicle._meta.concrete_fields} | shared
+        # Far lighter than model instances, and writing needs only their attributes.
+        vehicles: list[Any] = [SimpleNamespace(**{**usual, **row}) for row in rows]
+        _complete(vehicles)
+        self.rows = list(zip(rows, _parameters(vehicles, COLUMNS), strict=True))
+
+    @transaction.atomic
+    def store(self, leaving_out: Container[str] = ()) -> None:
+        """The caller announces new names, since every process then reloads them."""
+        rows = [pair for pair in self.rows if pair[0]["stock_id"] not in leaving_out]
+        _insert([parameters for _row, parameters in rows])
+        tags = {row["stock_id"]: row["tags"] for row, _parameters in rows if row.get("tags")}
+        _tag({pk: tags[stock_id] for stock_id, pk in _ids(tags).items()})
 
 
 @transaction.atomic
@@ -74,20 +105,23 @@ def change_vehicles(changes: Sequence[tuple[Vehicle, Values]], who: str) -> list
         for name, value in differing.items():
             setattr(vehicle, name, value)
         altered.append(vehicle)
-    _write(altered)
+    _complete(altered)
+    _update(altered)
     Tagging.objects.filter(vehicle__in=tags).delete()
     _tag(tags)
     return VehicleChange.objects.bulk_create(history)
 
 
 def values_of(vehicles: Sequence[Vehicle]) -> dict[int, Values]:
+    return with_tags([vars(vehicle) for vehicle in vehicles])
+
+
+def with_tags(rows: Sequence[Any]) -> dict[int, Values]:
+    """Rows of the vehicle table as Values, by id."""
     tags = defaultdict(list)
-    for pk, slug in Tagging.objects.filter(vehicle__in=[v.pk for v in vehicles]).values_list("vehicle", "tag__slug"):
+    for pk, slug in Tagging.objects.filter(vehicle__in=[row["id"] for row in rows]).values_list("vehicle", "tag__slug"):
         tags[pk].append(slug)
-    return {
-        vehicle.pk: vars(vehicle) | {"features": in_order(vehicle.features), "tags": sorted(tags[vehicle.pk])}
-        for vehicle in vehicles
-    }
+    return {row["id"]: row | {"features": in_order(row["features"]), "tags": sorted(tags[row["id"]])} for row in rows}
 
 
 def in_order(features: Iterable[str]) -> list[str]:
@@ -95,25 +129,26 @@ def in_order(features: Iterable[str]) -> list[str]:
     return [name for name in FIELDS["features"].values if name in held]
 
 
-def _write(vehicles: Sequence[Vehicle]) -> None:
-    if not vehicles:
-        return
+def _complete(vehicles: Sequence[Vehicle]) -> None:
     _link(vehicles)
     score_vehicles(vehicles)
-    # The ORM compiles SQL for every value, which would be most of an import's time.
-    fields = [field for field in Vehicle._meta.concrete_fields if not field.primary_key]
-    table, columns = Vehicle._meta.db_table, [connection.ops.quote_name(str(field.column)) for field in fields]
-    new = {vehicle.stock_id: vehicle for vehicle in vehicles if not vehicle.pk}
+
+
+# The ORM compiles SQL for every value, which would be most of an import's time.
+def _insert(parameters: list[tuple[Any, ...]]) -> None:
     with connection.cursor() as cursor:
-        if stored := [vehicle for vehicle in vehicles if vehicle.pk]:
-            update = f"UPDATE {table} SET {'=%s, '.join(columns)}=%s WHERE id=%s"
-            cursor.executemany(update, _parameters(stored, [*fields, Vehicle._meta.pk]))
-        if new:
-            insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
-            cursor.executemany(insert, _parameters([vehicle for vehicle in vehicles if not vehicle.pk], fields))
-    for stock_id, pk in Vehicle.objects.filter(stock_id__in=new).values_list("stock_id", "id"):
-        new[stock_id].pk = pk
-        new[stock_id]._state.adding, new[stock_id]._state.db = False, connection.alias
+        marks = ", ".join(["%s"] * len(COLUMNS))
+        cursor.executemany(f"INSERT INTO {TABLE} ({', '.join(QUOTED)}) VALUES ({marks})", parameters)
+
+
+def _update(vehicles: Sequence[Vehicle]) -> None:
+    with connection.cursor() as cursor:
+        update = f"UPDATE {TABLE} SET {'=%s, '.join(QUOTED)}=%s WHERE id=%s"
+        cursor.executemany(update, _parameters(vehicles, [*COLUMNS, Vehicle._meta.pk]))
+
+
+def _ids(stock_ids: Iterable[str]) -> dict[str, int]:
+    return dict(Vehicle.objects.filter(stock_id__in=stock_ids).values_list("stock_id", "id"))
 
 
 def _parameters(vehicles: Sequence[Vehicle], fields: Sequence[models.Field[Any, Any]]) -> list[tuple[Any, ...]]:
@@ -121,7 +156,10 @@ def _parameters(vehicles: Sequence[Vehicle], fields: Sequence[models.Field[Any, 
     columns = []
     for field in fields:
         values = list(map(attrgetter(field.attname), vehicles))
-        if not isinstance(field, plain):
+        if isinstance(field, models.JSONField):
+            # Both databases take JSON as text.
+            values = [to_json(value).decode() for value in values]
+        elif not isinstance(field, plain):
             keys = [tuple(value) if isinstance(value, list) else value for value in values]
             distinct = dict(zip(keys, values, strict=True))
             prepared = {key: field.get_db_prep_save(value, connection) for key, value in distinct.items()}
@@ -130,12 +168,18 @@ def _parameters(vehicles: Sequence[Vehicle], fields: Sequence[models.Field[Any, 
     return list(zip(*columns, strict=True))
 
 
-def _link(vehicles: Sequence[Vehicle]) -> None:
-    names = {(vehicle.make, vehicle.model) for vehicle in vehicles}
-    stocked = Nameplate.objects.filter(model__in={model for _make, model in names})
+def _nameplates(names: set[tuple[str, str]]) -> dict[tuple[str, str], int]:
+    stocked = Nameplate.objects.all()
+    if len(names) <= BATCH:
+        stocked = stocked.filter(model__in={model for _make, model in names})
     nameplates = {(make, model): pk for make, model, pk in stocked.values_list("make", "model", "id")}
     for make, model in sorted(names - nameplates.keys()):
         nameplates[make, model] = Nameplate.objects.get_or_create(make=make, model=model)[0].pk
+    return nameplates
+
+
+def _link(vehicles: Sequence[Vehicle]) -> None:
+    nameplates = _nameplates({(vehicle.make, vehicle.model) for vehicle in vehicles})
     wheres = list(map(attrgetter(*PLACE), vehicles))
     locations = locations_of(dict.fromkeys(wheres))
     for vehicle, where in zip(vehicles, wheres, strict=True):

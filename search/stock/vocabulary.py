@@ -20,6 +20,7 @@ def words(text: str) -> Words:
     return tuple(WORD.findall(ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()))
 
 
+@lru_cache(maxsize=20_000)
 def plain(text: str) -> str:
     return " ".join(words(text))
 
@@ -43,8 +44,9 @@ class Phrases:
             for phrase in (phrases.split("|") if isinstance(phrases, str) else phrases)
         }
         self.longest = max(map(len, self.values), default=0)
+        self.found = lru_cache(maxsize=2000)(self._found)
 
-    def found(self, text: Words) -> list[str]:
+    def _found(self, text: Words) -> tuple[str, ...]:
         """In the order that the text has them, leaving out any that it denies."""
         values, start = [], 0
         while start < len(text):
@@ -53,7 +55,7 @@ class Phrases:
             if end and not (start and text[start - 1] in NEGATION):
                 values.append(self.values[text[start:end]])
             start = end or start + 1
-        return values
+        return tuple(values)
 
     def best(self, text: Words) -> str | None:
         return min(self.found(text), key=self.order.index, default=None)

@@ -44,7 +44,7 @@ def _records(content: bytes) -> Iterator[Element]:
                 limits.check_xml(len(path), held)
                 continue
             path.pop()
-            if element is record:
+            if record is not None and element is record:
                 yield element
                 record, held = None, 0
             if record is None and path:

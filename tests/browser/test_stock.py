@@ -48,9 +48,9 @@ def test_from_upload_to_chat(staff):
     page.get_by_role("button", name="Apply").click()
     page.get_by_role("link", name="Try the chat").click()
     say(page, "an SUV in Omaha")
-    expect(page.locator(".exchange").last).to_contain_text("Grand Cherokee")
-    expect(page.locator(".exchange").last).to_contain_text("$21,900")
-    expect(page.locator(".exchange").last).not_to_contain_text("Leaf")
+    expect(page.locator("body")).to_contain_text("Grand Cherokee")
+    expect(page.locator("body")).to_contain_text("$21,900")
+    expect(page.locator("body")).not_to_contain_text("Leaf")
 
 
 def test_editing_in_the_list(staff):

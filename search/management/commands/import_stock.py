@@ -1,3 +1,4 @@
+import gc
 import time
 from argparse import ArgumentParser, ArgumentTypeError
 from functools import partial
@@ -53,6 +54,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         self.reported = time.monotonic()
+        # Rows make millions of short-lived containers, which the collector would otherwise keep stopping to scan.
+        gc.set_threshold(50_000)
         try:
             with imports.source_named(given["source"] or DEFAULT_SOURCE, is_complete=False) as source:
                 self.run(source, given)
@@ -70,7 +73,7 @@ class Command(BaseCommand):
             if stock_import.rows:
                 self.show_columns(stock_import, options)
             if given["lot"] and not given["dry_run"]:
-                set_lot(*town_in(current_market(), given["lot"]), WHO)
+                set_lot(town_in(current_market(), given["lot"]), WHO)
             imports.request_plan(stock_import, options, overwrite_edits=given["overwrite_edits"])
             self.plan_and_apply(stock_import, given)
         finally:

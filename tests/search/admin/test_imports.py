@@ -55,7 +55,7 @@ def test_refusals_are_shown_and_download_as_text(staff):
     page = upload(staff, civics(1) + "A2,Honda,Civic,2019,=<b>,1\n").url
     assert "<td>3</td><td>Price</td><td>=&lt;b&gt;</td>" in preview(staff, page).text
     download = staff.get(page.replace("change/", "plan/refuse.csv")).getvalue().decode()
-    assert download.splitlines()[1] == "3,Price,'=<b>,This is not a number."
+    assert download.splitlines()[1] == "3,Price,'=<b>,This is not a number.,A2 2019 Honda Civic"
 
 
 def test_a_held_import_needs_a_tick_and_the_plan_that_was_shown(staff):

@@ -26,7 +26,7 @@ def act(client, action, **data):
 
 
 def test_a_new_vehicle_takes_the_lot_and_is_known_to_the_chat(staff):
-    set_lot("Omaha", "NE", "pat")
+    set_lot(("Omaha", "NE"), "pat")
     stock_names()
     staff.post(f"{LIST}add/", opened(staff, f"{LIST}add/", make="vw", model="thing", price=9000, features=["sunroof"]))
     assert stock("make", "model", "features", "city", "added_by") == [

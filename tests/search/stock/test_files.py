@@ -60,6 +60,12 @@ def test_the_form_of_a_file_makes_no_difference(load, form):
     assert stock("make", "model", "price", "description") == READ
 
 
+def test_a_few_rupee_signs_are_not_taken_for_another_encoding(load, use_market):
+    use_market("in")
+    load("name\tresale_price\n2017 Maruti Baleno\t₹ 5.45 Lakh\n")
+    assert stock("price") == [545_000]
+
+
 def test_a_workbook_number_with_three_decimals_is_no_thousand(load, use_market):
     use_market("in")
     load(workbook([["Name", "Price", "Payload (t)"], ["Tata Ace", 4.125, 1.125]]), "--price-unit", "lakh")
@@ -67,7 +73,7 @@ def test_a_workbook_number_with_three_decimals_is_no_thousand(load, use_market):
 
 
 def test_a_row_of_units_belongs_to_the_header(load):
-    load("Make,Model,Odometer,Price\n,,km,USD\nKia,Rio,100000,7000\n")
+    load("Make,Model,Odometer,Price\n-,,km,USD\nKia,Rio,100000,7000\n")
     assert stock("mileage") == [62_137]
 
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 from search.installation import current_market, stock_names
 from search.jobs.work import run_job
 from search.models import Batch, Source, Stage, StockImport, Tag, Vehicle, VehicleChange
-from search.stock import applying, batches, editing, imports
+from search.stock import batches, editing, imports
 from search.stock.options import Options
 from search.stock.sample import sample_vehicles
-from search.stock.saving import add_vehicles
+from search.stock.saving import Arrivals, add_vehicles
 from tests.factories import add_vehicle
 from tests.search.stock.importing import civics, exported, stock
 
@@ -217,24 +217,33 @@ def test_a_preview_that_another_import_overtook_is_made_again(load):
     assert (worked(stock_import).stage, stock_import.counts) == (Stage.PREVIEW, {"add": 1, "same": 1})
 
 
+def test_a_stopped_import_does_not_undo_a_later_one(load):
+    load(civics(1), "--source", "Main")
+    stopped = previewed(civics(1, price=16_000))
+    imports.approve(stopped)
+    load(civics(1, price=17_000), "--source", "Main")
+    assert worked(stopped).stage == Stage.DONE
+    assert stock("price") == [17_000]
+
+
 def test_an_import_that_breaks_resumes_with_withdrawals_last(load, monkeypatch):
     load(civics(1, 2, 3), "--source", "Main")
     monkeypatch.setattr(batches, "SIZE", 2)
     stock_import = previewed(civics(1, 2, 4, 5, 6, 7), replace=True)
-    insert = applying.insert_vehicles
+    store = Arrivals.store
 
-    def breaking(rows, **shared):
-        insert(rows, **shared)
-        if rows[0]["stock_id"] == "A6":
+    def breaking(arrivals, **options):
+        store(arrivals, **options)
+        if "A6" in stock("stock_id"):
             raise OSError
 
-    monkeypatch.setattr(applying, "insert_vehicles", breaking)
+    monkeypatch.setattr(Arrivals, "store", breaking)
     imports.approve(stock_import)
     while worked(stock_import).stage == Stage.APPLYING:
         StockImport.objects.update(lease_until=None)
     assert (stock_import.stage, stock_import.done) == (Stage.FAILED, 2)
     assert stock("status") == ["available"] * 5
-    monkeypatch.setattr(applying, "insert_vehicles", insert)
+    monkeypatch.setattr(Arrivals, "store", store)
     assert imports.resume(stock_import)
     assert worked(stock_import).stage == Stage.DONE
     assert stock("status") == ["available"] * 2 + ["withdrawn"] + ["available"] * 4
