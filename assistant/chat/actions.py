@@ -1,15 +1,27 @@
 """A button's meaning travels in its value, as a label and tool calls. The gate judges them like any others."""
 
+from typing import Self
+
 from pydantic import Field
+from pydantic_core import from_json
 
 from assistant.tools.inputs import MAX_MESSAGE_LENGTH, ChangeSearch, ToolCall, call
 from search.changes import Change
 from search.constraints import Frozen
 
+LONGEST_VALUE = 20_000
+
 
 class Action(Frozen):
     label: str = Field(min_length=1, max_length=MAX_MESSAGE_LENGTH)
     calls: tuple[ToolCall, ...] = Field(min_length=1, max_length=4)
+
+    @classmethod
+    def from_button(cls, value: str) -> Self:
+        """Raises ValueError for anything that our own pages would not have sent."""
+        if len(value) > LONGEST_VALUE or "\\u0000" in value:
+            raise ValueError("not a button's value")
+        return cls.model_validate(from_json(value, allow_inf_nan=False))
 
     def __str__(self) -> str:
         return self.model_dump_json()

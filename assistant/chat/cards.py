@@ -79,7 +79,7 @@ def card(drawn: Drawn, constraints: Constraints, names: StockNames, saved: Colle
         drawing=drawing_of(vehicle),
         place=_place(live, constraints, names),
         facts=_facts(live, constraints, names),
-        strengths=capfirst(", ".join(explain.strengths(live, constraints, names)[:3])),
+        strengths=_why_here(drawn, live, constraints, names),
         misses=", ".join(explain.misses(live, constraints, names)),
         unlisted=wording.joined([wording.field_words(name, names.market) for name in blanks], _("or")),
         saved=vehicle.pk in saved,
@@ -88,6 +88,15 @@ def card(drawn: Drawn, constraints: Constraints, names: StockNames, saved: Colle
 
 def drawing_of(vehicle: Vehicle) -> str:
     return reverse("drawing", args=[vehicle.body or "unknown", vehicle.colour or "unknown"])
+
+
+def _why_here(drawn: Drawn, live: Live, constraints: Constraints, names: StockNames) -> str:
+    strengths = capfirst(", ".join(explain.strengths(live, constraints, names)[:3]))
+    if strengths or drawn.position is None:
+        return strengths
+    if constraints.sort == "best":
+        return _("Placed by its age, mileage and price")
+    return _("Placed by %s") % wording.in_sentence(str(SORTS[constraints.sort].label))
 
 
 def _place(live: Live, constraints: Constraints, names: StockNames) -> str:

@@ -91,7 +91,7 @@ def say(request: HttpRequest, public_id: uuid.UUID) -> HttpResponse:
     if "do" not in request.POST:
         return _sent(request, public_id, request.POST.get("text", ""))
     try:
-        clicked = Action.model_validate_json(request.POST["do"])
+        clicked = Action.from_button(request.POST["do"])
     except ValueError:
         return HttpResponse(_("That button was not understood. Reload the page."), "text/plain; charset=utf-8", 400)
     return _sent(request, public_id, clicked)

@@ -170,3 +170,12 @@ def test_the_first_page_is_small_and_under_a_strict_policy(client):
     bodies = [response.content, *(b"".join(client.get(part)) for part in parts)]
     assert len(parts) > 5
     assert sum(len(gzip.compress(body)) for body in bodies) < 150_000
+
+
+@pytest.mark.parametrize(
+    "arguments", ['"\\u0000"', '"\\ud800"', "NaN", f'"{"x" * 20_000}"', "[" * 900 + "]" * 900, "{"], ids=range(6)
+)
+def test_a_damaged_button_is_refused_and_stores_nothing(arguments):
+    value = f'{{"label": "x", "calls": [{{"name": "undo_search", "arguments": {arguments}}}]}}'
+    assert Shopper().post("say/", do=value).status_code == 400
+    assert not Conversation.objects.exists()
