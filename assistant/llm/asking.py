@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from django.db import transaction
+
 from assistant.llm import budget, outages
 from assistant.llm.contract import KEEP_ALIVE_SECONDS, Model, ModelFailure, Request
 from assistant.llm.limits import Limits
@@ -39,6 +41,7 @@ class Asker:
     # On the monotonic clock.
     deadline: float
     tokens_left: int
+    # Commits together with the reservation.
     before_try: Callable[[], None]
     # Called during every wait. It raises once the answer is no longer wanted.
     keep_alive: Callable[[], None]
@@ -75,8 +78,9 @@ class Asker:
         used = budget.most_tokens(request)
         if used > self.tokens_left:
             raise ModelFailure("The tokens for this message are spent.", limit="run_tokens")
-        reservation = budget.reserve(used, self.visitor, self.limits)
-        self.before_try()
+        with transaction.atomic():
+            reservation = budget.reserve(used, self.visitor, self.limits)
+            self.before_try()
         exchange.tries += 1
         try:
             body = self.model.respond(request, min(self._seconds_left(), self.limits.seconds_a_try), self.keep_alive)

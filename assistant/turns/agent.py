@@ -23,7 +23,6 @@ from assistant.models.agent import ModelSettings
 from assistant.reader.contract import Reading
 from assistant.replies.reply import Reply
 from assistant.tools.inputs import NoteUnapplied, call
-from assistant.turns.reading import reader_context
 from assistant.turns.turn import Turn
 
 
@@ -40,7 +39,7 @@ class Agent:
         self.turn = turn
         self.settings = ModelSettings.current()
         self.limits = Limits.of(self.settings)
-        self.grounds = Grounds(mask_contacts(turn.run.text), reader_context(turn))
+        self.grounds = Grounds(mask_contacts(turn.run.text), turn.as_seen)
         self.ledger = Ledger(self.grounds, self.settings.advice, turn.results)
         self.times_called: Counter[str] = Counter()
         earlier = [step for step in turn.steps.values() if step.kind == Step.Kind.MODEL]
@@ -50,7 +49,7 @@ class Agent:
             turn.conversation.visitor,
             deadline=time.monotonic() + self.limits.seconds - sum(step.milliseconds for step in earlier) / 1000,
             tokens_left=self.limits.run_tokens - sum(step.data["charged_tokens"] for step in earlier),
-            before_try=lambda: turn.note(model_calls=turn.run.model_calls + 1),
+            before_try=turn.count_model_call,
             keep_alive=turn.lease.renew,
         )
 

@@ -3,34 +3,21 @@
 import time
 from dataclasses import asdict
 
-from django.utils import timezone
-
-from assistant.models import Answer, Step
+from assistant.models import Step
 from assistant.reader import read
-from assistant.reader.contract import Context, Reading
+from assistant.reader.contract import Reading
 from assistant.tools.contract import Caller
-from assistant.tools.drawing import draw, facts
 from assistant.tools.inputs import ToolCall
 from assistant.turns.turn import Turn
 
 READING = "reading"
 
 
-def reader_context(turn: Turn) -> Context:
-    return Context(
-        names=turn.names,
-        today=timezone.localdate(),
-        state=turn.before,
-        shown=tuple(facts(one, turn.before.constraints, turn.names) for one in draw(turn.on_screen, turn.names)),
-        answers={answer.slug: answer.phrase_list() for answer in Answer.objects.all()},
-    )
-
-
 def reading_of(turn: Turn, routing: str) -> Reading:
     """The reader's reading. It is stored with the choice of who acts, so that a resumed run keeps to both."""
     if stored := turn.steps.get(READING):
         return Reading(calls=tuple(map(ToolCall.model_validate, stored.data["calls"])), doubt=stored.data["doubt"])
-    context = reader_context(turn)
+    context = turn.as_seen
     started = time.perf_counter()
     reading = read(turn.run.text, context)
     elapsed = (time.perf_counter() - started) * 1000

@@ -7,18 +7,21 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from assistant.llm.tools import ALL_TOOLS
-from assistant.models import Channel, Conversation, Run, Step
+from assistant.models import Answer, Channel, Conversation, Run, Step
 from assistant.models.review import note_finished_run
 from assistant.models.shortlist import change_shortlist
+from assistant.reader.contract import Context
 from assistant.replies.compose import compose
 from assistant.replies.reply import Reply
 from assistant.tools.contract import Caller, ToolContext, ToolError
+from assistant.tools.drawing import draw, facts
 from assistant.tools.gate import GateResult, run_tool
 from assistant.tools.inputs import ToolCall
 from assistant.tools.outputs import Shortlisted
@@ -95,9 +98,20 @@ class Turn:
         self.results.append(result)
         return result
 
-    def note(self, **run_values: Any) -> None:
-        with self.lease.held():
-            self._update_run(run_values)
+    def count_model_call(self) -> None:
+        self.lease.renew()
+        self._update_run({"model_calls": self.run.model_calls + 1})
+
+    @cached_property
+    def as_seen(self) -> Context:
+        """What the shopper had in front of them, which is all that the reader or a model knows."""
+        return Context(
+            names=self.names,
+            today=timezone.localdate(),
+            state=self.before,
+            shown=tuple(facts(one, self.before.constraints, self.names) for one in draw(self.on_screen, self.names)),
+            answers={answer.slug: answer.phrase_list() for answer in Answer.objects.all()},
+        )
 
     def start_again(self, step: Step, **run_values: Any) -> None:
         """Record why, and throw the draft away, so that nothing is applied twice."""

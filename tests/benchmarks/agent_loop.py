@@ -28,7 +28,7 @@ TARGETS = {"auto": 5, "model": 1.8}
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--delay", type=float, default=1.0, help="seconds that each model request takes")
-    parser.add_argument("--every", type=int, default=5, help="1 gives every side every conversation")
+    parser.add_argument("--every", type=int, default=8, help="1 gives every side every conversation")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         markets = [start(path, folder, options) for path in sorted(DIALOGUES.glob("dev-*.jsonl"))]

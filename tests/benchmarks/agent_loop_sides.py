@@ -18,7 +18,7 @@ from assistant.llm import prompt
 from assistant.llm.grounding import changes_in, span_of
 from assistant.llm.schemas import tool_schemas
 from assistant.masking import mask_contacts
-from assistant.models import Channel, Conversation
+from assistant.models import Channel, Conversation, Step
 from assistant.models.agent import ModelSettings
 from assistant.tools.contract import ToolContext
 from assistant.tools.gate import run_tool
@@ -34,7 +34,7 @@ from search.stock.saving import add_vehicles
 from tests.scripted_model import ScriptedModel, calls, says, tool
 
 # Few enough that the shoppers wait for the model, and not for the processor.
-AT_ONCE = 3
+AT_ONCE = 4
 
 
 def new_conversation():
@@ -45,22 +45,25 @@ def key_of(messages):
     return tuple(mask_contacts(text.strip())[: prompt.LONGEST_RECENT] for text in messages[-1 - prompt.RECENT_TURNS :])
 
 
-class Script:
-    """What the reader does on each turn, as calls for the scripted model to make."""
+def proposed_for(reading):
+    """The reader's calls, as a model would make them: it accepts an offer by quoting the answer, not the offer."""
+    text, proposed = reading.run.text, reading.data["calls"]
+    for change in (change for call in proposed for change in changes_in(call.get("arguments"))):
+        if not span_of(change.get("quote", ""), text):
+            change["quote"] = mask_contacts(text)
+    return proposed
 
-    def __init__(self, conversations):
+
+class Script:
+    """What the reader made of each turn, learnt while routing auto takes the conversations one at a time."""
+
+    def __init__(self):
         self.calls, self.run_ids = {}, {}
-        for messages in conversations:
-            conversation = new_conversation()
-            for count, text in enumerate(messages, 1):
-                run = converse(conversation, text)
-                proposed = run.steps.get(kind="reading").data["calls"]
-                for change in (change for call in proposed for change in changes_in(call.get("arguments"))):
-                    # A model that accepts an offer quotes the answer, where the reader quotes the offer.
-                    if not span_of(change.get("quote", ""), text):
-                        change["quote"] = mask_contacts(text)
-                self.calls[key_of(messages[:count])] = proposed
-                self.run_ids[tuple(messages[:count])] = run.pk
+
+    def learn(self, messages):
+        reading = Step.objects.filter(kind=Step.Kind.READING).select_related("run").last()
+        self.calls[key_of(messages)] = proposed_for(reading)
+        self.run_ids[tuple(messages)] = reading.run_id
 
     def answer(self, request):
         items = request["input"]
@@ -70,6 +73,8 @@ class Script:
         if request.get("store") is False:
             opening = json.loads(messages[0])
             messages = [*(turn["shopper"] for turn in opening.get("earlier", ())), opening["message"]]
+        if key_of(messages) not in self.calls:
+            self.learn(messages)
         return calls(*(tool(call["name"], **call.get("arguments", {})) for call in self.calls[key_of(messages)]))
 
 
@@ -121,9 +126,11 @@ def timed(turn, *arguments):
     return turn(*arguments) | {"seconds": time.perf_counter() - started}
 
 
-def with_auto(messages):
+def with_auto(messages, script):
     conversation = new_conversation()
-    return [{"auto": timed(our_turn, conversation, text, None)} for text in messages]
+    for count, text in enumerate(messages, 1):
+        yield {"auto": timed(our_turn, conversation, text, None)}
+        script.learn(messages[:count])
 
 
 def always_asking(messages, script, sdk):
@@ -146,12 +153,15 @@ def main():
     ModelSettings.objects.create(day_tokens=10**12)
     scripts = read_scripts(path.read_text(encoding="utf-8"))
     conversations = [[turn["say"] for turn in one["turns"]] for one in scripts]
-    script = Script(conversations)
+    script = Script()
     with ScriptedModel(script.answer) as server, ThreadPoolExecutor(AT_ONCE) as shoppers:
         settings.OPENAI_MODEL, settings.OPENAI_BASE_URL = "scripted", server.url
         sdk = SdkSide(server.url)
-        always_asking(conversations[0][:1], script, sdk)
+        # Each side loads its libraries before it is timed.
+        first = conversations[0][:1]
+        list(with_auto(first, script))
+        always_asking(first, script, sdk)
         server.delay = delay
-        results = [with_auto(messages) for messages in conversations]
+        results = [list(with_auto(messages, script)) for messages in conversations]
         results += shoppers.map(lambda messages: always_asking(messages, script, sdk), conversations[::every])
     print(*(json.dumps(turn) for turns in results for turn in turns), sep="\n")

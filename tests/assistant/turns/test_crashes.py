@@ -210,8 +210,9 @@ def test_a_process_is_killed_while_it_answers_a_click(rig):
 
 def test_a_process_is_killed_while_it_waits_with_a_message_behind_it(rig):
     rig.model.script(stall)
-    rig.set_trap("waiting")
     rig.send("add 3k")
+    eventually(lambda: rig.model.requests)
+    rig.set_trap("waiting")
     rig.send("add 1k")
     rig.kill_caught()
     assert rig.answers(2) == [("done", 23_000), ("done", 24_000)]
