@@ -67,7 +67,7 @@ def _in_line(market: Market, line: str, *, sure: bool, region: str = "") -> tupl
         region, parts[-1] = code, town
     for part in reversed(parts):
         # "Omaha / Council Bluffs" names an area after its towns.
-        for name in (part, *map(str.strip, re.split(r"[/(-]", part))):
+        for name in (part, *map(str.strip, re.split(r"[/(\d-]", part))):
             if find_places(market, name, region):
                 return name, region
     if not (sure and parts) or parts[-1][0].isdigit():

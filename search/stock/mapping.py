@@ -17,7 +17,7 @@ from search.stock.export import COLUMNS, OWN_COLUMNS
 from search.stock.headings import LOOSER, MANY, is_private, targets_named
 from search.stock.naming import Namer
 from search.stock.problems import BadCell, Unusable
-from search.stock.vocabulary import BLANK, NO, YES, heading_words, listed, plain, words
+from search.stock.vocabulary import BLANK, NO, YES, Words, heading_words, listed, plain, words
 from search.text import fold
 
 TARGETS: dict[str, Any] = {
@@ -147,6 +147,10 @@ def _heading(sample: Sample, heading: str) -> str:
     return heading if heading in sample.header else alike[0]
 
 
+def _unit_of(cell: str) -> Words:
+    return found.after if (found := figures.figure(cell)) else ()
+
+
 class _Judge:
     def __init__(self, sample: Sample, reading: Reading) -> None:
         self.reading = reading
@@ -175,8 +179,8 @@ class _Judge:
             return len(set(cells)) >= len(cells) / 2 and (
                 fold(heading) not in ("reg", "registration") or not self._years(heading)
             )
-        if target in ("mileage", "economy") and len(targets_named(heading)) > 1 and self._bare_economy(heading):
-            return target == "economy"
+        if {target, "mileage", "economy"} == targets_named(heading).keys():
+            return (target == "economy") == self._is_economy(heading)
         if target in ("make", "model") and targets_named(heading)[target] % LOOSER > 0:
             return (
                 self.share(
@@ -211,7 +215,7 @@ class _Judge:
             )
 
         def measured(kind: str) -> Callable[[str], bool]:
-            return mostly(lambda cell: (found := figures.figure(cell)) and found.after in figures.UNITS[kind].values)
+            return mostly(lambda cell: _unit_of(cell) in figures.UNITS[kind].values)
 
         def about(*wanted: str) -> Callable[[str], bool]:
             return lambda heading: (
@@ -248,9 +252,15 @@ class _Judge:
     def _years(self, heading: str) -> bool:
         return self.share(heading, figures.year) > 0.8
 
-    def _bare_economy(self, heading: str) -> bool:
+    def _is_economy(self, heading: str) -> bool:
+        """A "mileage" is a distance, unless its unit or its small figures say otherwise."""
+        units = figures.UNITS["economy"]
+        if units.found(heading_words(heading)) or self.share(heading, lambda cell: units.found(_unit_of(cell))) > 0.5:
+            return True
         cells = [cell.replace(",", ".") for cell in self.values[heading]]
         numbers = [float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d\d?)?", cell)]
         if len(numbers) < 0.9 * len(cells) or not 5 < median(numbers) < MOST_ECONOMY:
             return False
-        return self.reading.market.code == "in" or any(number % 1 for number in numbers)
+        return any(number % 1 for number in numbers) or (
+            self.reading.market.code == "in" and max(numbers) < MOST_ECONOMY
+        )

@@ -19,6 +19,8 @@ YEAR_RANGE = re.compile(r"[\[(]?\b(?:19|20)\d\d ?[-–] ?(?:19|20)\d\d\b[\])]?")
 # "VNL670" is a VNL, and "F-250SD" an F-250.
 STEMS = (re.compile(r"([A-Za-z]{2,})-?\d.*"), re.compile(r"(.*\d)[A-Za-z]+"))
 BADGE = re.compile(r"[A-Za-z]\d{2,3}[a-z]?|\d{3}[A-Za-z]{0,3}")
+CODE = re.compile(r"[A-Za-z]{1,2}-?\d{3}")
+FAMILY_OPENERS = listed("family_openers")
 FAMILIES = ("-Class", " Series")
 LONGEST_NAME_WORDS = 4
 # More words than this after the model are sales talk.
@@ -81,6 +83,11 @@ class Namer:
     def _in_columns(self, make: str, model: str, titled: Name) -> Name:
         year, tokens = _opening(_tokens(make))
         known, rest = self._make_at(tokens)
+        # A two-word make may have been cut in two, with "Land" here and "Rover" in the model's cell or the title.
+        if not known and (whole := self._make_at(tokens + _tokens(model)))[0]:
+            return self._in_columns(whole[0].name, " ".join(whole[1]), titled)
+        if not (known or model) and titled.model and fold(titled.make).startswith(fold(make)):
+            return titled
         if not known:
             # "Range Rover" as the make is a Land Rover, but "Dakota Bodies" is no Dodge.
             bare = self._bare_model(tokens + _tokens(model))
@@ -90,8 +97,7 @@ class Namer:
                 return _dated(_unlisted(tidy(tokens[0]), tokens[1:], whole_model=True), year, [])
             if model:
                 return Name(tidy(make), tidy(model))
-            same = fold(titled.make) == fold(make)
-            return titled if same else Name(tidy(make))
+            return Name(tidy(make))
         given = _tokens(model)
         again, after = self._make_at(given)
         if again == known and after and not self._model_at(known, given):
@@ -143,18 +149,29 @@ class Namer:
                 # A "328i" is a 3 Series, and its badge is worth keeping.
                 badge = bool(re.search(r"\d\d", said)) and not re.search(r"\d\d", entry.name)
                 return _listed(entry, tokens[0 if badge else count :])
+        return self._model_hinted_at(make, tokens)
+
+    def _model_hinted_at(self, make: Make, tokens: list[str]) -> Name | None:
         for stem in filter(None, (pattern.fullmatch(tokens[0]) for pattern in STEMS if tokens)):
             if found := self.catalogue.find_model(make.name, stem[1]):
                 return _listed(found, tokens)
         # A "C280" is a C-Class, and a "323i" a 3 Series.
         if tokens and BADGE.fullmatch(tokens[0]):
-            for family in filter(
-                None, (self.catalogue.find_model(make.name, tokens[0][0] + word) for word in FAMILIES)
-            ):
+            for family in self._families(make, tokens[0][0]):
                 return _listed(family, tokens)
         if len(tokens) > 1 and fold(tokens[0]) == "new":
             return self._model_at(make, tokens[1:])
+        if len(tokens) > 1 and fold(tokens[0]) in FAMILY_OPENERS:
+            for family in self._families(make, tokens[1]):
+                return _listed(family, tokens[2:])
+        # A code such as the "F-250" of "Super Duty F-250" names the model wherever it stands.
+        for at, token in enumerate(tokens[:LONGEST_NAME_WORDS]):
+            if CODE.fullmatch(token) and (coded := self.catalogue.find_model(make.name, token)):
+                return _listed(coded, tokens[:at] + tokens[at + 1 :])
         return None
+
+    def _families(self, make: Make, mark: str) -> list[Model]:
+        return [family for word in FAMILIES if (family := self.catalogue.find_model(make.name, mark + word))]
 
     def _bare_model(self, tokens: list[str]) -> Name:
         """A model that only one make has, such as "Range Rover"."""

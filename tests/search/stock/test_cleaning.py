@@ -3,8 +3,15 @@ from datetime import date
 import pytest
 from django.core.management import CommandError
 
+from search.fields import FIELDS
+from search.markets import MARKETS
 from search.models import Batch, Vehicle
 from search.stock import batches
+from search.stock.cells import Reading
+from search.stock.export import COLUMNS
+from search.stock.mapping import TARGETS, Sample, chosen_columns
+from search.stock.options import Options
+from search.stock.vocabulary import Phrases
 from tests.search.stock.importing import exported, stock
 
 
@@ -34,6 +41,9 @@ def one(load, *options, **cells):
         ("Certified", "Yes", "condition", "certified"),
         ("Sold", "yes", "status", "sold"),
         ("availability", "PENDING", "status", "reserved"),
+        ("Mileage", "41,000", "mileage", 41_000),
+        ("Mileage", "12", "mileage", 12),
+        ("Mileage (mpg)", "41", "economy", 41),
         ("Odometer", "0", "mileage", None),
         ("Odometer", "N/A", "mileage", None),
         ("Sunroof", "Y", "features", ("sunroof",)),
@@ -42,6 +52,7 @@ def one(load, *options, **cells):
         ("Photos", "javascript:alert(1)", "photos", []),
         ("Description", "<p>Fish &amp; chips</p><p>Clean</p>", "description", "Fish & chips\nClean"),
         ("Location", "san antonio, tx", "city", "San Antonio"),
+        ("Location", "Unit 6 - 04-190 Waco", "city", "Waco"),
         ("Zip", "2108", "city", "Boston"),
         ("Stock #", "1042.0", "stock_id", "1042"),
     ],
@@ -52,6 +63,14 @@ def test_a_cell_is_read(load, heading, cell, field, value):
 
 def test_a_new_vehicle_can_have_gone_nowhere(load):
     assert one(load, Odometer="0", Year=str(date.today().year)).mileage == 0
+
+
+@pytest.mark.parametrize("target", sorted(TARGETS.keys() & set(COLUMNS)))
+def test_a_column_headed_with_a_field_goes_to_that_field(target):
+    cells = {"make": "Kia", "year": "2015", "region": "TX", "vin": "1HGCM82633A004352", "photos": "https://p.test/a"}
+    cell = cells.get(target) or next(iter(FIELDS[target].values if target in FIELDS else ()), "5")
+    sample = Sample([target], [["sold" if target == "status" else cell]])
+    assert chosen_columns(sample, Reading(MARKETS["us"], Options(), Phrases({"five": "5"}))) == {target: [target]}
 
 
 def test_a_blank_is_not_the_row_above(load):
