@@ -53,6 +53,10 @@ class Condition(Frozen):
     def parts(self) -> dict[Part, Any]:
         return {part: value for part, value in self.__dict__.items() if value is not None and value != ()}  # type: ignore[misc]
 
+    @property
+    def wanted(self) -> tuple[str, ...]:
+        return (*self.any, *self.all, *self.cities)
+
     def check(self, name: str) -> None:
         """Raise ValueError, in words that say how to put it right, unless this fits that field."""
         field = FIELDS[name]
@@ -65,7 +69,7 @@ class Condition(Frozen):
             raise ValueError(f"{name} has a min above its max")
         if self.radius is not None and not 1 <= self.radius <= MAX_RADIUS:
             raise ValueError(f"radius must be between 1 and {MAX_RADIUS}, not {self.radius}")
-        values = (*self.any, *self.none, *self.all, *self.cities)
+        values = (*self.wanted, *self.none)
         if len(values) > MAX_VALUES:
             raise ValueError(f"{name} holds at most {MAX_VALUES} values")
         if field.values and (unknown := [value for value in values if value not in field.values]):

@@ -12,6 +12,7 @@ from search.models import Vehicle
 from search.names import StockNames
 from search.preferences import STATED_WEIGHT, Preference, preferences
 from search.recheck import Live, meets
+from search.rounding import to_figures
 
 USUAL_MILES_A_YEAR = {"us": 12_000, "uk": 8_000, "in": 7_000, "eu": 8_500}
 
@@ -29,7 +30,7 @@ def price_badge(vehicle: Vehicle, names: StockNames) -> Badge | None:
         return None
     saving = vehicle.typical_price - vehicle.price
     share = saving / vehicle.typical_price
-    gap = wording.money(round(abs(saving), min(0, 2 - len(str(abs(saving))))), names.market)
+    gap = wording.money(to_figures(abs(saving), 2), names.market)
     if share >= 0.04:
         below = _("about %s below similar stock") % gap
         return Badge("great", _("Great price"), below) if share >= 0.1 else Badge("good", _("Good price"), below)

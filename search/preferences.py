@@ -3,8 +3,8 @@ from dataclasses import dataclass
 from search.constraints import NOTHING, Condition, Constraints
 from search.names import StockNames
 
-# What a shopper asked for by name outweighs a whole bundle that we read into a need.
-STATED_WEIGHT = 4
+# What a shopper asked for by name outweighs all that we read into their needs.
+STATED_WEIGHT = 100
 NEED_WEIGHT = 1
 
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from operator import add, and_, or_
+from operator import and_, or_
 from typing import Any
 
-from django.db.models import Case, Count, ExpressionWrapper, F, IntegerField, Min, Q, QuerySet, Value, When
+from django.db.models import Case, Count, ExpressionWrapper, F, Func, IntegerField, Min, Q, QuerySet, Value, When
 from django.db.models.expressions import RawSQL
 from django.db.models.lookups import GreaterThan
 
@@ -112,7 +112,8 @@ def ranked(rows: QuerySet[Vehicle], constraints: Constraints, names: StockNames)
     ]
     if points:
         # Adding the score keeps this an expression even when no preference can be met; SQL reads a bare 0 as a column.
-        order.append((reduce(add, points) * 10_000 + F("score")).desc())
+        total = Func(*points, template="(%(expressions)s)", arg_joiner=" + ", output_field=IntegerField())
+        order.append((total * 10_000 + F("score")).desc())
     else:
         order.append("-score")
     return rows.order_by(*order, "id")

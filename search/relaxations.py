@@ -13,6 +13,7 @@ from search.changes import Change, apply_change
 from search.constraints import Condition, Constraints
 from search.fields import FIELDS, NEARBY_RADIUS, SORTS, Kind, Unit
 from search.names import StockNames
+from search.rounding import to_figures
 
 MOST_OFFERS = 4
 # Past this, nobody thinks in a radius: they would rather look everywhere.
@@ -91,8 +92,9 @@ def _whole_makes(condition: Condition, names: StockNames) -> Iterator[Change]:
 
 def _rounded(name: str, value: int, *, up: bool) -> int:
     field = FIELDS[name]
-    step = 10 ** max(0, len(str(value)) - 3) if field.unit in ROUNDED_UNITS else 1
-    return min(field.high, max(field.low, int((math.ceil if up else math.floor)(value / step) * step)))
+    if field.unit in ROUNDED_UNITS:
+        value = to_figures(value, 3, math.ceil if up else math.floor)
+    return min(field.high, max(field.low, value))
 
 
 def _fewest_obstacles(constraints: Constraints, names: StockNames) -> list[tuple[str, ...]]:

@@ -74,6 +74,23 @@ def field_label(name: str, market: Market) -> str:
     return str(LOCAL_WORDS[market.code].get(name) or FIELDS[name].label)
 
 
+def unit_of(name: str, market: Market) -> str:
+    """The unit that a field's bare figures are in. Empty where it has none."""
+    units = {
+        Unit.MONEY: market.currency,
+        Unit.DISTANCE: market.distance_unit,
+        Unit.WEIGHT: market.weight_unit,
+        Unit.ECONOMY: market.economy_unit,
+        Unit.POWER: "hp",
+    }
+    return units.get(FIELDS[name].unit or Unit.COUNT, "")
+
+
+def label_with_unit(name: str, market: Market) -> str:
+    unit = unit_of(name, market)
+    return f"{field_label(name, market)} ({unit})" if unit else field_label(name, market)
+
+
 def value_label(name: str, value: str, names: StockNames) -> str:
     if FIELDS[name].values:
         return str(LOCAL_WORDS[names.market.code].get(value) or FIELDS[name].values.get(value, value))

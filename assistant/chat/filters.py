@@ -34,10 +34,6 @@ class Names(forms.Field):
     widget = forms.MultipleHiddenInput
 
 
-def _listed(condition: Condition) -> tuple[str, ...]:
-    return (*condition.any, *condition.all, *condition.cities)
-
-
 class FilterForm(forms.Form):
     def __init__(
         self, data: Any, constraints: Constraints, strength: Strength, shown: Sequence[str], names: StockNames
@@ -75,34 +71,31 @@ class FilterForm(forms.Form):
 
     def _edits(self, name: str, held: Condition) -> Iterator[dict[str, Any]]:
         ticked = self.cleaned_data.get(name) or []
-        if unticked := [value for value in _listed(held) if value not in ticked]:
+        if unticked := [value for value in held.wanted if value not in ticked]:
             yield {"op": "remove", "part": PARTS[FIELDS[name].kind][0], "values": unticked}
-        if set(ticked) - set(_listed(held)) or (unticked and ticked):
+        if set(ticked) - set(held.wanted) or (unticked and ticked):
             yield {"op": "set", "values": ticked}
-        for part in ("min", "max", "radius"):
-            figure = self.cleaned_data.get(f"{name}_{part}")
-            # Replacing every city forgets the radius, so it is set again with them.
-            if figure is not None and (figure != getattr(held, part) or (unticked and ticked)):
-                if part != "radius" or ticked:
-                    yield {"op": "set", part: figure}
-            elif figure is None and getattr(held, part) is not None:
-                yield {"op": "remove", "part": part}
+        figures = {part: self.cleaned_data.get(f"{name}_{part}") for part in ("min", "max", "radius")}
+        cleared = [part for part, figure in figures.items() if figure is None and getattr(held, part) is not None]
+        yield from ({"op": "remove", "part": part} for part in cleared)
+        given = {
+            part: figure for part, figure in figures.items() if figure is not None and (part != "radius" or ticked)
+        }
+        # Replacing every city forgets the radius, so it is set again with them.
+        if given and (unticked or any(figure != getattr(held, part) for part, figure in given.items())):
+            yield {"op": "set", **given}
 
     def sections(self) -> Iterator[Section]:
-        market = self.names.market
-        units = {"price": market.currency, "mileage": market.distance_unit, "range": market.distance_unit}
-        units |= dict.fromkeys(("payload", "towing", "gross_weight"), market.weight_unit)
-        units |= {"economy": market.economy_unit, "power": _("hp")}
         for name in self.shown:
             numbers = [self[key] for part in ("min", "max", "radius") if (key := f"{name}_{part}") in self.fields]
             choices = [] if FIELDS[name].kind is Kind.RANGE else self._choices(name)
             if choices or FIELDS[name].kind is Kind.RANGE:
-                label = wording.field_label(name, market) + (f" ({units[name]})" if name in units else "")
+                label = wording.label_with_unit(name, self.names.market)
                 is_open = name in (*OPEN_AT_FIRST, *self.constraints.of(self.strength)) or len(self.shown) == 1
                 yield Section(label, is_open or any(number.errors for number in numbers), numbers, choices)
 
     def _choices(self, name: str) -> list[tuple[str, str, str, str, bool]]:
-        held = _listed(self.constraints.get(self.strength, name))
+        held = self.constraints.get(self.strength, name).wanted
         ticked = self.data.getlist(name) if self.is_bound else held  # type: ignore[attr-defined]
         counts = self._counts(name, held)
         values = list(dict.fromkeys((*held, *list(counts)[:MOST_LISTED])))

@@ -57,7 +57,7 @@ def screen(request: HttpRequest, conversation: Conversation, after: int = 0) -> 
         **_controls(state),
     }
     context["chips"] = chips(state.constraints, context.pop("before", state.constraints), names)
-    if state.listing:
+    if state.listing and (state.listing.items or state.constraints.must):
         context |= _list(state.listing, names, saved)
     else:
         context |= unnumbered(Constraints(), names, saved)
@@ -129,9 +129,9 @@ def _list(listing: Listing, names: StockNames, saved: dict[int, int]) -> dict[st
     }
 
 
-def unnumbered(constraints: Constraints, names: StockNames, saved: dict[int, int], **limits: Any) -> dict[str, Any]:
+def unnumbered(constraints: Constraints, names: StockNames, saved: dict[int, int]) -> dict[str, Any]:
     """Matches outside any conversation's list, found and rechecked just now."""
-    found = find(constraints, names, **{"size": PAGE_SIZE, **limits})
+    found = find(constraints, names, PAGE_SIZE)
     drawn = [Drawn(None, listed(live, constraints, names), live, "") for live in found.matches]
     return {
         "cards": [card(one, constraints, names, saved) for one in drawn],

@@ -7,6 +7,7 @@ from django.utils.cache import patch_vary_headers
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from assistant.chat.refusals import refusal_of
 from assistant.chat.visitor import HEADER, is_framed, visitor_of
 
 # Photos may live on a feed's own host. Everything else comes from here, and nothing runs inline.
@@ -43,9 +44,7 @@ def framed_csrf_secret(get_response: Callable[[HttpRequest], HttpResponse]) -> C
         if is_framed(request) and not _is_admin(request):
             if (visitor := visitor_of(request)) is None:
                 # The frame's script answers this by starting afresh.
-                return HttpResponse(
-                    _("This chat has expired. Please reload the page."), "text/plain; charset=utf-8", 401
-                )
+                return refusal_of(_("This chat has expired. Please reload the page."), 401)
             secret = salted_hmac("forecourt.csrf", visitor.hex, algorithm="sha256").hexdigest()[:CSRF_SECRET_LENGTH]
             request.COOKIES[settings.CSRF_COOKIE_NAME] = secret
         response = get_response(request)

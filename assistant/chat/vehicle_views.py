@@ -10,6 +10,7 @@ from assistant.chat.cards import card
 from assistant.chat.chips import chips
 from assistant.chat.pages import fragment, latest_or_new, page, shortlist_of, wants_fragment
 from assistant.chat.price_plot import price_plot
+from assistant.chat.refusals import refusal_of
 from assistant.chat.screen import unnumbered
 from assistant.chat.sending import admitted_visitor
 from assistant.chat.sharing import adopting
@@ -17,14 +18,15 @@ from assistant.chat.specifications import specifications, structured_data
 from assistant.models import Conversation
 from assistant.models.shortlist import SHORTLIST_FULL, change_shortlist, has_room
 from assistant.tools.drawing import Drawn, draw_by_stock_id
+from assistant.tools.inputs import MOST_COMPARED
 from assistant.tools.state import ChatState
 from assistant.turns.accept import Refused, storable
 from search.constraints import Condition, Constraints
 from search.fields import FIELDS
 from search.installation import stock_names
 from search.models import Vehicle
+from search.results import find
 
-MOST_COMPARED = 4
 SIMILAR_SHOWN = 4
 
 
@@ -40,6 +42,8 @@ def vehicle(request: HttpRequest, stock_id: str) -> HttpResponse:
     drawn = draw_by_stock_id([storable(stock_id)], constraints, names)
     if not drawn or (live := drawn[0].live) is None:
         raise Http404
+    alike = find(_like(live.vehicle), names, SIMILAR_SHOWN, skip=[live.vehicle.pk])
+    similar = [one.vehicle.stock_id for one in alike.matches]
     context = {
         "conversation": conversation,
         "saved": saved,
@@ -48,7 +52,7 @@ def vehicle(request: HttpRequest, stock_id: str) -> HttpResponse:
         "specifications": specifications([live], names),
         "plot": price_plot(live.vehicle, names.market),
         "structured_data": structured_data(live, names, request),
-        "similar": unnumbered(_like(live.vehicle), names, saved, size=SIMILAR_SHOWN, skip=[live.vehicle.pk])["cards"],
+        "similar": [card(one, constraints, names, saved) for one in draw_by_stock_id(similar, constraints, names)],
     }
     return page(request, "chat/vehicle.html", context)
 
@@ -97,7 +101,7 @@ def save(request: HttpRequest) -> HttpResponse:
                 raise Refused(SHORTLIST_FULL)
             change_shortlist(visitor, {found.pk: found.price}, keep=keep)
     except Refused as refusal:
-        return HttpResponse(str(refusal), "text/plain; charset=utf-8", 400)
+        return refusal_of(str(refusal))
     if not wants_fragment(request):
         return redirect("shortlist")
     button = {"stock_id": found.stock_id, "title": str(found), "saved": keep}

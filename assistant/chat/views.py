@@ -13,6 +13,7 @@ from assistant.chat.actions import Action, changing
 from assistant.chat.chips import chips
 from assistant.chat.filters import FilterForm
 from assistant.chat.pages import conversations_of, fragment, latest_or_new, page, wants_fragment
+from assistant.chat.refusals import refusal_of
 from assistant.chat.screen import progress, screen
 from assistant.chat.sending import TooFast, send, whole_number
 from assistant.chat.visitor import own_conversation
@@ -58,7 +59,7 @@ def _sent(request: HttpRequest, public_id: uuid.UUID, message: str | Action) -> 
     except Refused as refusal:
         status = 429 if isinstance(refusal, TooFast) else 400
         if wants_fragment(request):
-            return HttpResponse(str(refusal), "text/plain; charset=utf-8", status)
+            return refusal_of(str(refusal), status)
         draft = storable(request.POST.get("text", ""))
         return _chat_page(request, _own_or_unstarted(request, public_id), status, problem=str(refusal), draft=draft)
 
@@ -93,7 +94,7 @@ def say(request: HttpRequest, public_id: uuid.UUID) -> HttpResponse:
     try:
         clicked = Action.from_button(request.POST["do"])
     except ValueError:
-        return HttpResponse(_("That button was not understood. Reload the page."), "text/plain; charset=utf-8", 400)
+        return refusal_of(_("That button was not understood. Reload the page."))
     return _sent(request, public_id, clicked)
 
 

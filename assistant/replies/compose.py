@@ -8,6 +8,7 @@ from assistant.replies import remarks, search_words, vehicle_words
 from assistant.replies.reply import Reply
 from assistant.tools import outputs
 from assistant.tools.gate import GateResult
+from assistant.tools.inputs import MOST_COMPARED
 from assistant.tools.state import ChatState
 from search import wording
 from search.names import StockNames
@@ -37,6 +38,8 @@ def compose(
     for output in done:
         reply = _with_output(reply, output, after, names, turn)
     quotes = [quote for search in searches for quote in search.unapplied]
+    asking = after.question.text if after.question else ""
+    quotes += [words for search in searches for words, question in search.doubts.items() if question != asking]
     quotes += [quote for output in done if isinstance(output, outputs.Unapplied) for quote in output.quotes]
     reply = _with_failures(_with_unapplied(reply, quotes), results, text)
     if question := after.question:
@@ -58,7 +61,7 @@ def _with_output(reply: Reply, output: object, after: ChatState, names: StockNam
                 *vehicle_words.describe_vehicles(output, names),
                 about=tuple(dict.fromkeys((*reply.about, *about))),
                 not_applied=(*reply.not_applied, *output.unheld),
-                opens="compare" if 2 <= len(about) <= 4 else reply.opens,
+                opens="compare" if 2 <= len(about) <= MOST_COMPARED else reply.opens,
             )
         case outputs.Summary():
             about = (output.vehicle.stock_id,) if output.vehicle else ()

@@ -18,16 +18,26 @@ from search.names import StockNames
 
 # As people say it: "red, diesel, Ford, pickup, up to $30,000, in Austin".
 SPOKEN_ORDER = {"condition": -5, "colour": -4, "fuel": -3, "make_model": -2, "body": -1, "location": 1}
+SEARCHED_AFRESH = ("changed", "undone", "reset", "recommend")
 
 
 def describe_search(
     searches: Sequence[SearchResult], before: ChatState, after: ChatState, names: StockNames, turn: int
 ) -> list[str]:
+    fresh = [search for search in searches if search.action in SEARCHED_AFRESH]
+    paragraphs = _fresh_search(fresh, before, after, names, turn) if fresh else []
+    for search in searches:
+        if search.action == "picked":
+            paragraphs += _picks(search.picks, names)
+        elif search.action not in (*SEARCHED_AFRESH, "not_yet_seen"):
+            paragraphs.append(_paging(search, after, names))
+    return paragraphs
+
+
+def _fresh_search(
+    searches: Sequence[SearchResult], before: ChatState, after: ChatState, names: StockNames, turn: int
+) -> list[str]:
     last, constraints = searches[-1], after.constraints
-    if last.action in ("nothing_to_undo", "no_more", "more", "unconfirmed") and constraints.same_search(
-        before.constraints
-    ):
-        return [_paging(last, after, names)]
     dropped = [one for search in searches for one in search.dropped]
     start = Constraints() if any(search.action == "reset" for search in searches) else before.constraints
     sentences = [

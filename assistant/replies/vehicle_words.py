@@ -12,7 +12,7 @@ from search.models import Status
 from search.names import StockNames
 
 OVERVIEW = ("price", "mileage", "fuel", "transmission", "drivetrain", "colour", "seats", "owners", "location")
-MOST_COMPARED = 6
+MOST_DIFFERENCES = 6
 
 
 def named(vehicle: Facts) -> str:
@@ -45,7 +45,7 @@ def _overview(vehicles: tuple[Facts, ...]) -> tuple[str, ...]:
     if len(vehicles) == 1:
         return tuple(name for name in (*OVERVIEW, "features") if name in vehicles[0].values)
     differing = [name for name in OVERVIEW[1:] if len({vehicle.values.get(name) for vehicle in vehicles}) > 1]
-    return ("price", *differing)[:MOST_COMPARED]
+    return ("price", *differing)[:MOST_DIFFERENCES]
 
 
 def _line(vehicle: Facts, fields: tuple[str, ...], result: Description, names: StockNames) -> str:
@@ -116,7 +116,10 @@ def describe_summary(result: Summary, names: StockNames) -> str:
     parts = {"total": total, "field": wording.field_words(result.field, names.market)}
     if result.within is not None:
         parts |= {"wanted": capfirst(result.asked_about), "count": wording.number(result.within, names.market)}
-        return _("%(wanted)s: %(count)s of the %(total)s that match.") % parts
+        counted_within = _("%(wanted)s: %(count)s of the %(total)s that match.") % parts
+        if result.vehicle is None:
+            return counted_within
+        return f"{counted_within} {describe_summary(result.but(total=result.within, within=None), names)}"
     if result.vehicle:
         parts |= {"end": _end(result.pick), "vehicle": result.vehicle.title}
         parts["value"] = _value(result.vehicle, result.field, names)

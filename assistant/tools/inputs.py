@@ -9,6 +9,7 @@ from search.constraints import FieldName, Frozen
 
 MAX_MESSAGE_LENGTH = 2000
 PAGE_SIZE = 12
+MOST_COMPARED = 4
 
 Position = Annotated[int, Field(ge=1, le=999)]
 Quote = Annotated[str, Field(min_length=1, max_length=MAX_MESSAGE_LENGTH)]

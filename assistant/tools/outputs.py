@@ -24,7 +24,18 @@ class Pick(Frozen):
 
 
 class SearchResult(Frozen):
-    action: Literal["changed", "undone", "nothing_to_undo", "reset", "more", "no_more", "unconfirmed", "recommend"]
+    action: Literal[
+        "changed",
+        "undone",
+        "reset",
+        "recommend",
+        "more",
+        "unconfirmed",
+        "picked",
+        "nothing_to_undo",
+        "no_more",
+        "not_yet_seen",
+    ]
     total: NonNegativeInt
     shown: tuple[str, ...] = ()
     lowest_price: int | None = None
@@ -33,6 +44,8 @@ class SearchResult(Frozen):
     dropped: tuple[Dropped, ...] = ()
     # The shopper's words for changes that had nothing to act on.
     unapplied: tuple[str, ...] = ()
+    # The shopper's words for changes that wait on an answer, each with its question. Only one can be asked.
+    doubts: dict[str, str] = {}
     obstacles: tuple[str, ...] = ()
     # Whether the obstacles must all give at once.
     obstacles_combine: bool = False

@@ -14,7 +14,9 @@ from search.constraints import Condition, Constraints
 from search.fields import FIELDS, SORTS
 from search.names import StockNames
 from search.relaxations import Offer
+from search.restating import changes_setting
 from search.results import Page
+from search.rounding import to_figures
 
 CHOOSING_FIELDS = ("price", "seats", "needs")
 MOST_OPTIONS = 4
@@ -26,9 +28,8 @@ USES = ("commuting", "family", "first_car", "cheap_to_run", "sporty", "city_deli
 def setting(name: str, condition: Condition, names: StockNames) -> Option:
     """An answer that sets one field."""
     label = capfirst(wording.describe(name, condition, names))
-    values = [*condition.any, *condition.all, *condition.cities]
-    change = Change(op="set", field=name, values=values, min=condition.min, max=condition.max, quote=label)
-    return Option(label=label, calls=(call(ChangeSearch(changes=[change])),))
+    changes = [change.but(quote=label) for change in changes_setting(name, condition)]
+    return Option(label=label, calls=(call(ChangeSearch(changes=changes)),))
 
 
 def accepting(offer: Offer, constraints: Constraints, names: StockNames) -> Option:
@@ -106,8 +107,7 @@ def _groups(name: str, page: Page) -> Counter[Condition]:
 
 
 def round_price(price: int) -> int:
-    step = 10 ** max(0, len(str(price)) - 2)
-    return min(FIELDS["price"].high, int(math.ceil(price / step) * step))
+    return min(FIELDS["price"].high, to_figures(price, 2, math.ceil))
 
 
 def choosing_question(state: ChatState, page: Page, names: StockNames) -> Question | None:

@@ -1,12 +1,13 @@
 """The tools that change the search or turn its pages."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from assistant.models import Business, Run
-from assistant.tools import listing, questions
+from assistant.tools import listing
 from assistant.tools.contract import Outcome, ToolContext, ToolError
 from assistant.tools.inputs import (
     ChangeSearch,
@@ -26,6 +27,8 @@ from search.changes import Change, Dropped, Unworkable, apply_change
 from search.constraints import Constraints
 from search.fields import FIELDS
 from search.names import StockNames
+from search.recheck import objection
+from search.rounding import to_figures
 from search.text import fold
 
 MOST_PAGED = 600
@@ -40,26 +43,29 @@ def _changed(changes: list[Change], context: ToolContext, **result: Any) -> Outc
     before = constraints = context.state.constraints
     dropped: list[Dropped] = []
     unapplied: list[str] = []
-    question = None
+    # What can't be applied until a question is answered, in the shopper's words.
+    doubts: list[tuple[str, Question]] = []
     for proposed in changes:
-        change, which_town = _resolved(proposed, constraints, context.names)
-        question = question or which_town
+        change, towns = _resolved(proposed, constraints, context.names)
+        doubts += towns
         if change is None:
             continue
         try:
             constraints, gave_way = apply_change(constraints, change, context.names)
             dropped += gave_way
         except Unworkable as problem:
-            if problem.reason in ("no_bound", "no_city") and question is None:
-                question = _nothing_to_move(change, context.names)
+            words = change.quote or wording.field_words(change.field, context.names.market)
+            if problem.reason in ("no_bound", "no_city"):
+                doubts.append((words, _nothing_to_move(change, context.names)))
             else:
-                unapplied.append(change.quote or wording.field_words(change.field, context.names.market))
+                unapplied.append(words)
     state = _moved_to(constraints, context).but(last_changed=tuple(dict.fromkeys(change.field for change in changes)))
     sorted_again = before.sort != "best" and constraints.same_search(before) and state.last_changed == ("sort",)
     return listing.search(
         state,
         context,
-        question,
+        doubts[0][1] if doubts else None,
+        doubts={words: question.text for words, question in doubts},
         action="changed",
         dropped=tuple(dropped),
         unapplied=tuple(unapplied),
@@ -82,27 +88,29 @@ def _nothing_to_move(change: Change, names: StockNames) -> Question:
     return Question(kind="clarify", field=change.field, text=text)
 
 
-def _resolved(change: Change, constraints: Constraints, names: StockNames) -> tuple[Change | None, Question | None]:
+def _resolved(
+    change: Change, constraints: Constraints, names: StockNames
+) -> tuple[Change | None, list[tuple[str, Question]]]:
     """The change with its names spelled our way. A city that could be several is left out, and asked about."""
     if change.field == "make_model":
-        return change.but(values=[names.spelling_of(value) or value for value in change.values]), None
+        return change.but(values=[names.spelling_of(value) or value for value in change.values]), []
     if change.field in ("tags", "needs") and change.op in ("set", "add"):
         known = names.tags if change.field == "tags" else names.needs
         if not set(change.values) <= known.keys():
             raise ToolError("invalid_input", f"{change.field} has only: {', '.join(known)}")
     if change.field != "location" or not change.values:
-        return change, None
+        return change, []
     held = {fold(city.split(",")[0]): city for city in constraints.cities}
-    cities, question = [], None
+    cities, doubts = [], []
     for value in change.values:
         towns = names.towns(value)
         if fold(value) in held:
             cities.append(held[fold(value)])
         elif len(towns) > 1 and "," not in value and change.op in ("set", "add"):
-            question = question or _which_town(change, value, [town.label for town in towns])
+            doubts.append((value, _which_town(change, value, [town.label for town in towns])))
         else:
             cities.append(names.town(value).label)
-    return (change.but(values=cities) if cities else None), question
+    return (change.but(values=cities) if cities else None), doubts
 
 
 def _which_town(change: Change, name: str, labels: list[str]) -> Question:
@@ -118,7 +126,9 @@ def undo_search(_arguments: UndoSearch, context: ToolContext) -> Outcome:
     state = context.state
     if state.undo_run is None:
         return Outcome(SearchResult(action="nothing_to_undo", total=state.listing.total if state.listing else 0), state)
-    earlier = ChatState.model_validate(Run.objects.values_list("before", flat=True).get(id=state.undo_run))
+    # A run that is still going may not have stored its starting state yet, but that is still the published one.
+    column = "conversation__state" if state.undo_run == context.run_id else "before"
+    earlier = ChatState.model_validate(Run.objects.values_list(column, flat=True).get(id=state.undo_run))
     state = state.but(constraints=earlier.constraints, undo_run=earlier.undo_run, last_changed=(), choosing=False)
     return listing.search(state, context, action="undone")
 
@@ -128,7 +138,11 @@ def reset_search(_arguments: ResetSearch, context: ToolContext) -> Outcome:
 
 
 def more_results(_arguments: MoreResults, context: ToolContext) -> Outcome:
-    last = context.state.listing
+    # The first screen's cards are the head of the empty search.
+    last = context.state.listing or listing.fill_list(context.state, context)[0].listing
+    if context.caller != "mcp" and context.state.listing and context.state.listing.run_id == context.run_id:
+        # Nobody has seen the first page of this list yet.
+        return Outcome(SearchResult(action="not_yet_seen", total=context.state.listing.total), context.state)
     earlier = (*last.earlier, *(item.id for item in last.items)) if last else ()
     if len(earlier) >= MOST_PAGED:
         raise ToolError("refused", _("That is as far as I can page. Narrow the search or change its order."))
@@ -150,19 +164,15 @@ def show_unconfirmed(_arguments: ShowUnconfirmed, context: ToolContext) -> Outco
 def set_monthly_budget(arguments: SetMonthlyBudget, context: ToolContext) -> Outcome:
     business, monthly = Business.current(), arguments.amount
     if business.finance_rate is None or business.finance_months is None:
-        has_budget = context.state.constraints.get("must", "price").max is not None
-        question = Question(kind="suggest", field="price", text=questions.prompt_for("price", context.names))
-        state = (
-            context.state
-            if has_budget
-            else context.state.but(question=question.but(text=_("What is your total budget?")))
-        )
+        state = context.state
+        if state.constraints.get("must", "price").max is None:
+            state = state.suggesting(Question(kind="suggest", field="price", text=_("What is your total budget?")))
         return Outcome(MonthlyBudget(monthly=monthly, quote=arguments.quote), state)
     rate, months = float(business.finance_rate), business.finance_months
     interest = rate / 1200
     loan = monthly * ((1 - (1 + interest) ** -months) / interest if interest else months)
     exact = min(int(loan / (1 - business.finance_deposit / 100)), FIELDS["price"].high)
-    price = max(1, exact - exact % 10 ** max(0, len(str(exact)) - 3))
+    price = max(1, to_figures(exact, 3, math.floor))
     estimate = Estimate(
         monthly=monthly, price=price, rate=rate, months=months, deposit_percent=business.finance_deposit
     )
@@ -174,9 +184,9 @@ def recommend(arguments: Recommend, context: ToolContext) -> Outcome:
     state = context.state
     if not (arguments.positions or arguments.stock_ids):
         return listing.search(state.but(choosing=True), context, action="recommend")
-    picks = listing.picks(chosen(arguments, context), arguments.fields, state.constraints, context.names)
-    if not picks:
-        raise ToolError("not_found", _("Those are no longer matches."))
-    return Outcome(
-        SearchResult(action="recommend", total=state.listing.total if state.listing else 0, picks=picks), state
-    )
+    # Judged afresh, since the list on screen may be an unconfirmed one, or from an earlier search.
+    must, names = state.constraints.must, context.names
+    matches = [one for one in chosen(arguments, context) if not objection(one.live, must, names)]
+    if not (picks := listing.picks(matches, arguments.fields, state.constraints, names)):
+        raise ToolError("not_found", _("Those are not confirmed matches for your search."))
+    return Outcome(SearchResult(action="picked", total=state.listing.total if state.listing else 0, picks=picks), state)

@@ -89,3 +89,7 @@ class ChatState(Frozen):
     # The fields that the last change touched, in order, for "make that 35".
     last_changed: tuple[str, ...] = ()
     enquiry: EnquiryDraft | None = None
+
+    def suggesting(self, question: Question) -> "ChatState":
+        """With this question, unless one that the search is waiting on has been asked already."""
+        return self if self.question and self.question.kind == "clarify" else self.but(question=question)

@@ -28,8 +28,10 @@ def summarise_stock(arguments: SummariseStock, context: ToolContext) -> Outcome:
     summary = summary.but(field=name)
     if arguments.values or (arguments.min, arguments.max) != (None, None):
         wanted = _wanted(arguments, name, context)
-        within = rows.filter(query.test(name, wanted, names)).count()
-        summary = summary.but(within=within, asked_about=wording.describe(name, wanted, names))
+        rows = rows.filter(query.test(name, wanted, names))
+        summary = summary.but(within=rows.count(), asked_about=wording.describe(name, wanted, names))
+        if arguments.pick and FIELDS[name].kind is Kind.RANGE:
+            summary = _spread(summary, rows, arguments, context).but(unlisted=0)
     elif FIELDS[name].kind is Kind.RANGE:
         summary = _spread(summary, rows, arguments, context)
     else:

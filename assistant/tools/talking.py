@@ -64,6 +64,4 @@ def business_answer(arguments: BusinessAnswer, context: ToolContext) -> Outcome:
         if fold(arguments.topic) in map(fold, (answer.slug, *answer.phrase_list())):
             return Outcome(Quoted(topic=answer.slug, text=answer.text), context.state)
     contact = Option(label=_("Ask our team"), calls=(call(DraftEnquiry(kind="question")),))
-    return Outcome(
-        Quoted(topic=arguments.topic), context.state.but(question=Question(kind="offer", options=(contact,)))
-    )
+    return Outcome(Quoted(topic=arguments.topic), context.state.suggesting(Question(kind="offer", options=(contact,))))

@@ -5,6 +5,7 @@ import uuid
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from assistant.models import ShortlistEntry
 from assistant.models.shortlist import SHORTLIST_FULL, has_room
 from assistant.tools.contract import Outcome, ToolContext, ToolError
 from assistant.tools.drawing import Drawn, draw, draw_by_stock_id, facts
@@ -92,6 +93,9 @@ def shortlist(arguments: Shortlist, context: ToolContext) -> Outcome:
     if not drawn:
         raise ToolError("not_found", _("Tell me which one, by its number."))
     if arguments.action == "remove":
+        ids = [one.listed.id for one in drawn]
+        if context.visitor and not ShortlistEntry.objects.filter(visitor=context.visitor, vehicle__in=ids).exists():
+            raise ToolError("not_found", _("That isn't on your shortlist."))
         return Outcome(Shortlisted(action="remove", vehicles=tuple(one.listed for one in drawn)), context.state)
     if context.visitor and not has_room(context.visitor, len(drawn)):
         raise ToolError("refused", str(SHORTLIST_FULL))

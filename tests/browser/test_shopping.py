@@ -221,3 +221,9 @@ def test_the_chat_works_with_javascript_off(browser, live_server, stock, page_op
         page.get_by_role("checkbox", name="Sedan").check()
         page.get_by_role("button", name="Show results").click()
         expect_chips(page, "Sedan", "Up to $15,000")
+
+
+def test_asking_from_a_vehicles_own_page_opens_the_form_in_the_chat(page, stock):
+    page.goto("/vehicles/V1/")
+    press(page, "Book a test drive")
+    expect(page.locator("#tail form").first).to_contain_text("2021 Ford Escape")

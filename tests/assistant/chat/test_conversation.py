@@ -1,5 +1,7 @@
 import gzip
+import json
 import re
+import uuid
 
 import pytest
 from django.db import connection
@@ -179,3 +181,34 @@ def test_a_damaged_button_is_refused_and_stores_nothing(arguments):
     value = f'{{"label": "x", "calls": [{{"name": "undo_search", "arguments": {arguments}}}]}}'
     assert Shopper().post("say/", do=value).status_code == 400
     assert not Conversation.objects.exists()
+
+
+@pytest.mark.parametrize("makes", [["Honda"], ["Honda", "Kia"]])
+def test_adopting_a_search_keeps_its_must_haves(makes):
+    many = {"none": [f"name {number}" for number in range(60)]}
+    search = {
+        "must": {"make_model": {"any": makes}},
+        "prefer": {"make_model": {"any": ["Honda"]}, "trim": many, "tags": many},
+    }
+    add_vehicle()
+    shopper = Shopper()
+    shopper.post("say/", do=str(shopper.client.get("/shared/", {"search": json.dumps(search)}).context["adopt"]))
+    assert shopper.must == search["must"]
+    assert ("make_model" in shopper.conversation.state["constraints"]["prefer"]) == ("Kia" in makes)
+
+
+def test_a_page_whose_conversation_was_deleted_is_sent_to_the_new_one():
+    shopper = Shopper()
+    shopper.say("SUV")
+    shopper.say("under 20k")
+    shopper.post("delete/")
+    assert shopper.say("sedan", after=2)["HX-Redirect"] == shopper.url
+
+
+def test_vehicle_pages_belong_to_the_conversation_last_opened():
+    sedan, shopper = add_vehicle(), Shopper()
+    shopper.say("sedan")
+    shopper.client.post(f"/c/{uuid.uuid4()}/say/", {"text": "SUV"})
+    assert "outside your search" in shopper.client.get(f"/vehicles/{sedan.stock_id}/").text
+    shopper.page()
+    assert "outside your search" not in shopper.client.get(f"/vehicles/{sedan.stock_id}/").text

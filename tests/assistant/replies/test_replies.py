@@ -2,9 +2,12 @@
 
 import pytest
 
+from assistant.chat.actions import action
 from assistant.models import Answer, Business, Conversation
 from assistant.replies.reply import Reply
+from assistant.tools.inputs import ChangeSearch, MoreResults, Recommend, UndoSearch
 from assistant.turns.running import converse
+from search.changes import Change
 from search.models import Vehicle
 from tests.factories import add_vehicle
 
@@ -143,3 +146,49 @@ def test_a_shared_city_name_is_asked_about_and_the_rest_applied(chat, three):
     assert (reply.asked, chat.wishes) == (True, {"must": {"body": {"any": ["suv"]}}})
     chat(next(option for option in reply.options if option.label == "Portland, ME"))
     assert chat.wishes["must"]["location"] == {"cities": ["Portland, ME"]}
+
+
+BUDGET = ChangeSearch(changes=[Change(op="set", field="price", max=35_000)])
+
+
+@pytest.mark.parametrize("rest", ["What is your warranty?", "400 a month"])
+def test_a_question_that_the_search_waits_on_is_not_displaced(chat, three, rest):
+    assert chat(f"SUV in Springfield. {rest}").question == "Which Springfield do you mean?"
+
+
+def test_a_second_doubt_is_reported_since_only_one_can_be_asked(chat, three):
+    reply = chat("in Springfield or Portland")
+    assert (reply.question, reply.not_applied) == ("Which Springfield do you mean?", ("Portland",))
+
+
+def test_an_undo_in_the_same_turn_takes_back_only_that_turn(chat, three):
+    chat("Kia")
+    chat(action("both", BUDGET, UndoSearch()))
+    assert chat.wishes == {"must": {"make_model": {"any": ["Kia"]}}}
+    assert chat(action("twice", UndoSearch(), UndoSearch())).paragraphs == (
+        "Back to all our stock. We have 3 vehicles, from $10,000.",
+        "There is nothing to undo.",
+    )
+
+
+def test_more_skips_only_what_was_seen(chat, many):
+    assert chat("show more").text == "Here are 12 more of the 30."
+    assert chat("show more").text == "Here are 6 more of the 30."
+    assert "from $10,000" in chat(action("both", BUDGET, MoreResults())).text
+    assert [chat("show more").text[:16] for _ in range(2)] == ["Here are 12 more", "Here are 2 more "]
+
+
+def test_only_a_confirmed_match_is_recommended(chat, three):
+    pick = action("pick", Recommend(positions=[1], fields=["towing"]))
+    chat("cheapest first")
+    assert chat(pick).text.startswith("My pick: #1 2021 Honda Civic, $10,000. 1,000 lb towing")
+    chat(chat("must tow 5000 lb").options[-1])
+    assert chat(pick).text == "Those are not confirmed matches for your search."
+
+
+def test_a_stated_preference_outranks_any_needs(chat, many):
+    red = add_vehicle(colour="red", mileage=200_000, seats=2, price=60_000)
+    chat("something reliable")
+    chat("a family car")
+    assert "None has everything" not in chat("ideally red").text
+    assert chat("how much is the first one?").about == (red.stock_id,)
