@@ -1,7 +1,7 @@
 """The product's own processes, for tests that kill them: `python -m tests.assistant.turns.rig web FD` or `worker ...`.
 
-A test names a point in the file `trap`. The process that reaches it moves that file to `caught`, with its id inside,
-and waits there until the test kills it or removes the file. Periodic jobs tick faster than usual, and that is all.
+A test names a point in the file `trap`. The process that reaches it writes its id to `pid`, renames the trap `caught`,
+and waits until the test kills it or removes that file. Periodic jobs tick faster than usual.
 """
 
 import os
@@ -40,14 +40,17 @@ from search.jobs.work import submit, sweep  # noqa: E402
 from tests.factories import add_vehicle  # noqa: E402
 
 
-def reach(point):
+def awaits(point):
     with suppress(FileNotFoundError):
-        if (FOLDER / "trap").read_text() == point:
-            mine = (FOLDER / "trap").rename(FOLDER / "catching")
-            mine.write_text(str(os.getpid()))
-            caught = mine.rename(FOLDER / "caught")
-            while caught.exists():
-                time.sleep(0.01)
+        return (FOLDER / "trap").read_text() == point
+
+
+def reach(point):
+    if awaits(point):
+        (FOLDER / "pid").write_text(str(os.getpid()))
+        caught = (FOLDER / "trap").rename(FOLDER / "caught")
+        while caught.exists():
+            time.sleep(0.01)
 
 
 def saved(instance, created, **_signal):
@@ -59,6 +62,12 @@ def saved(instance, created, **_signal):
 def renew(lease, renew=Lease.renew):
     reach("waiting")
     renew(lease)
+
+
+def sweep_unless_caught():
+    """Otherwise a live worker could start on the run, and the lease that the test expires would be that worker's."""
+    if not (awaits("accepted") or (FOLDER / "caught").exists()):
+        sweep()
 
 
 def changing(changes):
@@ -125,7 +134,7 @@ def main(role, *arguments):
     post_save.connect(saved, Run)
     Lease.renew = renew
     periodic.TICK_SECONDS = TICK_SECONDS
-    periodic.PERIODIC["sweep"] = (timedelta(0), sweep)
+    periodic.PERIODIC["sweep"] = (timedelta(0), sweep_unless_caught)
     if os.environ.get("CELERY_BROKER_URL"):
         app = import_module("assistant.site.celery").app
         app.conf.broker_transport_options["global_keyprefix"] = os.environ["RIG_PREFIX"]

@@ -74,16 +74,16 @@ class Rig:
 
     def caught(self):
         eventually((self.folder / "caught").exists)
-        return int((self.folder / "caught").read_text())
+        return int((self.folder / "pid").read_text())
 
     def kill_caught(self, next_trap=None):
         pid = self.caught()
         os.kill(pid, signal.SIGKILL)
         eventually(lambda: not is_alive(pid))
-        self.release()
+        self.site.expire_lease(self.conversation)
         if next_trap:
             self.set_trap(next_trap)
-        self.site.expire_lease(self.conversation)
+        self.release()
 
     def release(self):
         (self.folder / "caught").unlink()
