@@ -134,7 +134,7 @@ def _clock(tokens: list[Token], start: int) -> Found | None:
     parts = tokens[start : start + 3]
     shaped = [part.kind for part in parts] == ["number", "mark", "number"] and parts[1].glued and parts[2].glued
     if shaped and parts[1].text in (":", "'") and len(parts[0].text) <= 2:
-        return Amount(0, unit="time" if parts[1].text == ":" else "spec"), start + 3
+        return Amount(0, unit="time"), start + 3
     return None
 
 

@@ -2,13 +2,13 @@
 
 from itertools import pairwise, takewhile
 
-from assistant.reader.mention import EDGE, Clause, Mention
-from assistant.reader.roles import BOUNDS
+from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention
 
 # What one can own. "I have 20k" and "one that has a sunroof" are wishes.
 _OWNED = ("make_model", "body", "colour", "fuel", "transmission", "drivetrain", "condition")
 _SPOKEN_OF = ("make_model", "body", "fuel")
 _PRONOUNS = ("those", "them", "one", "some", "another", "these")
+_FILTER_WORDS = ("filter", "search", "requirement", "restriction", "preference", "budget", "limit", "rule")
 _QUOTING = ("i said", "i wrote", "i typed", "i put")
 _ADVERBS = ("just", "already", "recently", "finally", "really", "always", "once", "only", "also", "still")
 
@@ -48,7 +48,7 @@ def _is_past_tense(clause: Clause) -> bool:
 
 
 def _mark_slips_and_reasons(mentions: list[Mention]) -> None:
-    """ "I said sixty, I meant fifty" quotes a slip, and "I can't drive stick, so automatic" gives a reason."""
+    """“I said sixty, I meant fifty” quotes a slip, and “I can't drive stick, so automatic” gives a reason."""
     wanted = {one.field for one in mentions if one.kind == "value" and not one.has("not", "background")}
     for index, mention in enumerate(mentions):
         if mention.text in _QUOTING and any(one.is_word("correction") for one in mentions[index + 1 : index + 6]):
@@ -68,7 +68,7 @@ def _mark_form_label(label: Clause, reply: Clause) -> None:
 
 
 def _is_complained_of(target: Mention, clause: Clause) -> bool:
-    """ "The Civic isn't going to cut it": a denial follows it, and denies nothing that we know."""
+    """“The Civic isn't going to cut it”: a denial follows it, and denies nothing that we know."""
     following = clause.mentions[clause.mentions.index(target) + 1 :][:3]
     verbal = clause.beside(target, 1).text not in ("no", "not", "without", "nothing", "never", "non")
     verbal &= clause.beside(target, 1).text not in ("that", "which")
@@ -138,6 +138,9 @@ def _mark(clause: Clause, telling: bool) -> None:
 
 
 def _opens_story(mention: Mention, clause: Clause) -> bool:
+    if mention.text == "the" and clause.beside(mention, 1).field == "make_model":
+        # "The Fiesta won't take three child seats".
+        return clause.beside(mention, 2).text in ("will not", "does not", "can not", "has to go")
     if mention.kind == "topic":
         return mention.value == "trade_in" and not clause.question
     if mention.says("own"):
@@ -159,8 +162,8 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
 
 
 def _names_a_wish(value: Mention, clause: Clause) -> bool:
-    """ "My Honda filter" is about the search."""
-    return clause.beside(value, 1).text in ("filter", "search", "requirement", "preference", "budget")
+    """“My Honda filter” is about the search."""
+    return clause.beside(value, 1).text in _FILTER_WORDS
 
 
 def _is_adjective(mention: Mention, rest: list[Mention]) -> bool:
@@ -206,7 +209,7 @@ def _survives(mention: Mention, clause: Clause) -> bool:
 
 
 def _rescue_budget(clauses: list[Clause]) -> None:
-    """ "Insurance gave me 17k, so that is my budget" points back at a figure in the story."""
+    """“Insurance gave me 17k, so that is my budget” points back at a figure in the story."""
     money: Mention | None = None
     for clause in clauses:
         amounts = [one for one in clause.mentions if one.amount and one.amount.unit in ("", "money")]
@@ -219,7 +222,7 @@ def _rescue_budget(clauses: list[Clause]) -> None:
 
 
 def _follow_pronouns(clauses: list[Clause]) -> None:
-    """ "I tried a CX-5, show me those" wants it after all, and "Kias get stolen, skip those" rules it out."""
+    """“I tried a CX-5, show me those” wants it after all, and “Kias get stolen, skip those” rules it out."""
     vehicles = [one for clause in clauses for one in clause.of_kind("value") if one.field in _SPOKEN_OF]
     for clause in clauses:
         for cue, pronoun in pairwise(one for one in clause.mentions if one.text not in ("of", "me", "at", "to")):
@@ -227,6 +230,8 @@ def _follow_pronouns(clauses: list[Clause]) -> None:
             if not earlier or len(earlier) < len(vehicles) or clause.beside(pronoun, 1).kind in ("content", "field"):
                 continue
             subject = earlier[-1]
+            if subject.has("ok", "also", "tolerate", "soft") or clause.beside(pronoun, 1).text in _FILTER_WORDS:
+                continue
             if cue.says("not", "except", "remove") and pronoun.text in ("those", "them", "that", "one", "another"):
                 subject.roles = {"not"}
                 subject.cues = [cue]

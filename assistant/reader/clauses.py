@@ -42,7 +42,7 @@ def _is_bullet(mentions: list[Mention], index: int) -> bool:
 
 
 def _is_label(clause: Clause) -> bool:
-    """ "Budget:" and "Must have:" belong to what follows them."""
+    """“Budget:” and “Must have:” belong to what follows them."""
     labels = [
         one
         for one in clause.mentions

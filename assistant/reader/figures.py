@@ -1,20 +1,14 @@
-"""Stage 7: what each figure measures, and the bounds that it sets."""
+"""Stage 7: what each figure measures."""
 
 from dataclasses import dataclass, replace
-from datetime import date
 
 from assistant.reader.amounts import Amount
-from assistant.reader.mention import Clause, Mention
-from assistant.reader.roles import BOUNDS, SHIFTS
+from assistant.reader.bounds import CEILINGS, lowest_price, written_out
+from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
 from assistant.tools.state import ChatState
 from search.fields import FIELDS, MAX_RADIUS, RANGES
 from search.markets import Market
 
-ROUGHLY = 1.1
-HP_PER_KW = 1.341
-# No vehicle is this cheap, so a smaller figure is shorthand ("under 30") or no price at all.
-LOWEST_PRICE = {"INR": 10_000}
-LOWEST_PRICE_ELSEWHERE = 300
 # Above this, a distance is what the odometer shows.
 LONGEST_JOURNEY = 1000
 # Below this, "mileage" in India is kilometres a litre.
@@ -37,43 +31,6 @@ FIELD_OF_UNIT = {
     "hp": "power",
     "kw": "power",
 }
-# A figure with no bound of its own is a ceiling for these, and a floor for the rest.
-CEILINGS = ("price", "mileage", "owners", "gross_weight")
-COUNTED = ("year", "seats", "doors", "owners")
-_OPPOSITE = {"max": "over", "under": "min", "min": "under", "over": "max", "newer": "until", "older": "from"}
-
-
-def in_market_units(value: float, unit: str, market: Market) -> float:
-    match unit:
-        case "mi" | "km":
-            return market.distance_from(value, "mi" if unit == "mi" else "km")
-        case "lb" | "kg":
-            return market.weight_from(value, "lb" if unit == "lb" else "kg")
-        case "ton" | "tonne":
-            return market.weight_from(value, "ton" if unit == "ton" else "tonne")
-        case "mpg" | "km/l":
-            return market.economy_from(value, "mpg" if unit == "mpg" else "km/l")
-        case "l/100km" if value:
-            return market.economy_from(value, "l/100km")
-        case "kw":
-            return value * HP_PER_KW
-    return value
-
-
-def whole(value: float) -> int:
-    """Halves round up, unlike `round`."""
-    return int(value + 0.5)
-
-
-def lowest_price(market: Market) -> int:
-    return LOWEST_PRICE.get(market.currency, LOWEST_PRICE_ELSEWHERE)
-
-
-def written_out(value: float, field: str, market: Market) -> float:
-    """ "Under 30" means 30,000, and in India a price "under 8" means 8 lakh."""
-    if field == "price" and value < 200:
-        return value * (100_000 if market.currency == "INR" else 1000)
-    return value * 1000 if field == "mileage" and value <= 300 else value
 
 
 @dataclass
@@ -102,7 +59,7 @@ class Measurer:
                 and amount.unit in ("", "money", "pounds")
                 and not _is_another_cost(mention, clause)
             )
-            return "monthly" if paid and not amount.is_year or word == "monthly" else "aside"
+            return "monthly" if (paid and not amount.is_year) or word == "monthly" else "aside"
         if _is_engine_size(mention, amount, clause):
             return ""
         if amount.unit == "pounds":
@@ -242,7 +199,7 @@ class Measurer:
         return ""
 
     def _loosens_mileage(self, mention: Mention, amount: Amount) -> str:
-        """ "80k is OK", straight after a limit of 60,000 miles."""
+        """“80k is OK”, straight after a limit of 60,000 miles."""
         limit = self.state.constraints.get("must", "mileage").max
         near = limit is not None and self.state.last_changed == ("mileage",) and limit < amount.value <= 2 * limit
         return (
@@ -252,7 +209,7 @@ class Measurer:
         )
 
     def _explains_low_mileage(self, mention: Mention) -> bool:
-        """ "Low miles, say under 40k", where the budget is known already."""
+        """“Low miles, say under 40k”, where the budget is known already."""
         mentions = [one for clause in self.clauses for one in clause.targets]
         before = mentions[: mentions.index(mention)]
         priced = self._holds("price") or any(one.amount and one.field == "price" for one in before)
@@ -279,7 +236,7 @@ class Measurer:
         return short and (self.state.choosing or (self._asked() not in ("price", "mileage", "radius")))
 
     def _restates(self, amount: Amount, name: str, clause: Clause) -> bool:
-        """ "Make that 60k" right after a mileage is still the mileage."""
+        """“Make that 60k” right after a mileage is still the mileage."""
         pointing = any(one.text in ("make that", "make it", "that", "i meant", "i mean") for one in clause.mentions)
         return (pointing or clause.opener == "correction") and name != "year" and _could_be(amount, name, self.market)
 
@@ -343,14 +300,14 @@ class Measurer:
 
 
 def _is_another_cost(mention: Mention, clause: Clause) -> bool:
-    """ "Rent is 1800" and "insurance runs $200 a month"."""
+    """“Rent is 1800” and “insurance runs $200 a month”."""
     return any(one.is_word("other_cost") for one in clause.mentions[: clause.mentions.index(mention)][-4:]) and not any(
         one.text in ("giving", "gave", "payout", "check", "cheque", "paying") for one in clause.mentions
     )
 
 
 def _is_terse(clause: Clause) -> bool:
-    """ "Make it 80 miles" asks for something, and "my office is 22 km from home" does not."""
+    """“Make it 80 miles” asks for something, and “my office is 22 km from home” does not."""
     return clause.says("want", "firm") or not (clause.of_kind("content", "my") or clause.has_word("person"))
 
 
@@ -407,67 +364,3 @@ def _could_be(amount: Amount, field: str, market: Market) -> bool:
     if field in WEIGHTS:
         return 100 <= value <= FIELDS[field].high
     return field in FIELDS and FIELDS[field].low <= value <= (20 if field == "seats" else FIELDS[field].high)
-
-
-def values_of(amount: Amount, field: str, market: Market, today: date) -> list[float]:
-    """The amount's one or two ends, in the field's unit, lowest first."""
-    if amount.unit == "years":
-        return sorted(today.year - end for end in amount.ends)
-    shorthand = amount.scale == 1 and (
-        amount.unit in ("", "odometer") or (amount.unit == "money" and amount.upper is not None)
-    )
-    ends = [written_out(end, field, market) if shorthand else end for end in amount.ends]
-    return sorted(in_market_units(end, amount.unit, market) for end in ends)
-
-
-def bounds_of(mention: Mention, market: Market, today: date) -> tuple[int | None, int | None]:
-    amount, field = mention.amount, mention.field
-    assert amount
-    ends = values_of(amount, field, market, today)
-    bound = _bound(mention, amount)
-    if len(ends) == 2:
-        if any(cue.text in ("within", "tak", "ke andar", "till") for cue in mention.cues):
-            bound = ""
-        if bound in ("max", "under", "until") or field == "owners" or (amount.unit == "years" and bound):
-            return (whole(ends[0]), None) if amount.unit == "years" else (None, whole(ends[1]))
-        open_ended = bound in ("min", "from") or (
-            field not in (*CEILINGS, "year", "doors") and not _is_between(mention)
-        )
-        return whole(ends[0]), None if open_ended else whole(ends[1])
-    value = whole(ends[0])
-    if not bound:
-        return _unbounded(mention, ends[0])
-    strict = field in COUNTED and amount.unit != "years"
-    if bound in ("max", "under", "until", "older"):
-        return None, value - (strict and bound in ("under", "older"))
-    return value + (strict and bound in ("over", "newer")), None
-
-
-def _is_between(mention: Mention) -> bool:
-    return " and " in mention.text
-
-
-def _bound(mention: Mention, amount: Amount) -> str:
-    bound = next((cue.value for cue in reversed(mention.cues) if cue.value in BOUNDS and cue.kind == "after"), "")
-    bound = bound or next((role for role in BOUNDS if role in mention.roles), "min" if amount.or_more else "")
-    if bound and mention.has("not", "except"):
-        bound = _OPPOSITE.get(bound, {"from": "older", "until": "newer"}.get(bound, bound))
-    if amount.unit == "years":
-        return {"max": "from", "under": "from", "min": "until", "over": "until"}.get(bound, bound)
-    if amount.unit == "l/100km":
-        return {"max": "min", "under": "min"}.get(bound, bound)
-    return bound
-
-
-def _unbounded(mention: Mention, value: float) -> tuple[int | None, int | None]:
-    amount, field = mention.amount, mention.field
-    assert amount
-    rough = amount.rough or mention.has("about", "near")
-    if field == "year":
-        if amount.unit == "years":
-            return whole(value), None
-        return whole(value) - rough, whole(value) + rough
-    if field in CEILINGS:
-        return None, whole(value * ROUGHLY if rough and field in ("price", "mileage") else value)
-    small = (field == "seats" and value <= 2 and amount.unit != "people") or (field == "doors" and value <= 3)
-    return (None, whole(value)) if small else (whole(value), None)

@@ -1,8 +1,7 @@
 """Stage 9: the wishes that nothing could hold. Filler and the telling of a story are not reported."""
 
 from assistant.reader.contract import Span
-from assistant.reader.mention import Clause, Mention
-from assistant.reader.roles import BOUNDS
+from assistant.reader.mention import BOUNDS, Clause, Mention
 
 _UNKNOWN = ("content", "strange")
 _HINDI_VERBS = ("hai", "hain", "hu", "hoon", "hun", "tha", "thi")
@@ -36,7 +35,8 @@ def _is_lost(mention: Mention, clause: Clause) -> bool:
         )
         return _is_wished(mention, clause) or not (remark or _tells_a_story(clause))
     if mention.amount:
-        return mention.field != "aside" and (bool(mention.cues) or not mention.amount.is_bare or bool(mention.field))
+        bounded = any(cue.is_cue for cue in mention.cues)
+        return mention.field != "aside" and (bounded or not mention.amount.is_bare or bool(mention.field))
     if mention.kind == "field":
         return mention.field not in ("make_model", "sort", "monthly") and _is_open_field(mention, clause)
     if mention.kind == "strange":
@@ -48,6 +48,7 @@ def _is_lost(mention: Mention, clause: Clause) -> bool:
             or _tells_a_story(clause)
             or clause.has_word("for")
         )
+        stray |= clause.beside(mention, -1).text in ("myself", "am", "is")
         return named or _is_wished(mention, clause) or not stray
     return mention.kind == "content" and (_is_wished(mention, clause) or _is_fragment(clause))
 
@@ -60,7 +61,7 @@ def _hangs_over_a_value(denial: Mention, clause: Clause) -> bool:
 
 
 def _is_open_field(mention: Mention, clause: Clause) -> bool:
-    """ "Good towing" and "more seats" ask for something, and give no figure."""
+    """“Good towing” and “more seats” ask for something, and give no figure."""
     if mention.has("sort", "rising", "falling", "up", "down", *BOUNDS):
         return True
     measured = mention.field in ("towing", "payload", "range", "economy", "power")
@@ -100,7 +101,7 @@ def _is_wished(mention: Mention, clause: Clause) -> bool:
 
 
 def _is_idle_with(word: Mention, clause: Clause) -> bool:
-    """ "A must with all the bikes about" and "wouldn't touch it with a bargepole" ask for nothing more."""
+    """“A must with all the bikes about” and “wouldn't touch it with a bargepole” ask for nothing more."""
     index = clause.mentions.index(word)
     judged = any(one.kind in ("after", "either") or one.says("not") for one in clause.mentions[:index])
     return judged or any(one.text == "the" for one in clause.mentions[index + 1 : index + 3])

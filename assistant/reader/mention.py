@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from assistant.reader.amounts import Amount
 from assistant.reader.contract import Span
 
+BOUNDS = ("max", "under", "min", "over", "newer", "older", "from", "until")
+SHIFTS = ("up", "down")
 CUE_SIDES = ("before", "after", "either")
 TARGET_KINDS = ("value", "amount", "field", "sort", "leaning", "wish")
 
@@ -85,3 +87,8 @@ class Clause:
 
 
 EDGE = Mention("mark", "", "", "", 0, 0)
+
+
+def is_substance(mention: Mention) -> bool:
+    """Whether it is about something, as against a small word or a cue."""
+    return mention.is_target or mention.kind in ("content", "strange", "position", "pointer")

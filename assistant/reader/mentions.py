@@ -35,7 +35,7 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
 
 
 def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words: Vocabulary) -> bool:
-    """ "The new job", "gas grill" and "stick another grand on" say nothing of the vehicle."""
+    """“The new job”, “gas grill” and “stick another grand on” say nothing of the vehicle."""
     noun_follows = after.is_word("person") and after.text not in ("i", "we", "she", "he", "they")
     noun_follows |= after.kind == "content" and not after.text.endswith(("ly", "ed", "ing"))
     if mention.text == "new":
@@ -61,7 +61,7 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
 
 
 def _settle_measure(mention: Mention, around: list[Mention]) -> None:
-    """ "Fit" and "we are" name the seats only beside a figure."""
+    """“Fit” and “we are” name the seats only beside a figure."""
     if any(one.amount and not one.amount.is_year for one in around):
         mention.kind, mention.field = "field", mention.value
     elif mention.text.startswith(("room", "space")):
@@ -113,7 +113,7 @@ def _steals_a_word(tokens: list[Token], phrase: tuple[Meaning, int], words: Voca
 
 
 def _runs_into_name(tokens: list[Token], start: int, end: int, namer: Namer) -> bool:
-    """ "A Grand Cherokee" is no sum of money."""
+    """“A Grand Cherokee” is no sum of money."""
     name = namer.name_at(end - 1) if tokens[start].text == "a" else None
     return name is not None and name[1] > end
 

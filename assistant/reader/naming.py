@@ -150,7 +150,7 @@ class Namer:
         return following not in english() or following in words.language.words or following in words.names
 
     def _is_among_names(self, word: str, start: int, end: int) -> bool:
-        """ "City" or "fit" needs other models beside it, or a message that is little more than the word."""
+        """“City” or “fit” needs other models beside it, or a message that is little more than the word."""
         previous, following = text_at(self.tokens, start - 1), text_at(self.tokens, end)
         if any(fold(value).endswith(word) for value in self._makes_in_play()):
             return True
@@ -213,7 +213,8 @@ class Namer:
     def _is_used_as_town(self, key: str, places: tuple[Place, ...], start: int, end: int) -> bool:
         language, tokens = self.words.language, self.tokens[start:end]
         stocked = key in self.words.cities or any(place.name in self.words.cities.values() for place in places[:1])
-        cued = self._leads_to_place(start) or self._follows_place(end) or self.asked_for_place
+        sizeable = stocked or tokens[0].capital or places[0].population >= WELL_KNOWN_POPULATION
+        cued = self._leads_to_place(start) or (sizeable and self._follows_place(end)) or self.asked_for_place
         capital = tokens[0].capital and start > 0 and self.tokens[start - 1].kind != "mark"
         if all(token.text in language.words for token in tokens) and not stocked:
             return self._is_large(places) and (cued or capital) and (len(tokens) > 1 or capital)

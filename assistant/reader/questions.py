@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from assistant.reader.bounds import bounds_of
 from assistant.reader.contract import Context
-from assistant.reader.figures import bounds_of
 from assistant.reader.mention import Clause, Mention
 from assistant.reader.references import References
 from assistant.tools.inputs import (
@@ -72,7 +72,7 @@ class Sentence:
         return [one for clause in clauses for one in clause.mentions if one not in self.references.used]
 
     def _own_clauses(self) -> list[Clause]:
-        """ "The first is too dear, keep it under 15k" asks nothing in its second half."""
+        """“The first is too dear, keep it under 15k” asks nothing in its second half."""
         return [
             clause
             for clause in self.clauses
@@ -117,7 +117,7 @@ class Sentence:
         return self._describe(positions, own)
 
     def _relative_to(self, vehicle: Facts) -> list[Change]:
-        """ "Cheaper than the second" and "more like that one"."""
+        """“Cheaper than the second” and “more like that one”."""
         quote = self.text[self.mentions[0].start : self.mentions[-1].end]
         if self.mentions[0].kind == "ask" and self.mentions[0].value == "whether":
             return []

@@ -2,9 +2,10 @@
 
 from assistant.reader.answers import answer
 from assistant.reader.background import mark_background
+from assistant.reader.bounds import whole
 from assistant.reader.clauses import split_clauses
 from assistant.reader.contract import Context, Reading, Span
-from assistant.reader.figures import Measurer, whole
+from assistant.reader.figures import Measurer
 from assistant.reader.leftovers import MAX_QUOTES, unused_spans
 from assistant.reader.mention import Clause, Mention
 from assistant.reader.mentions import find_mentions

@@ -18,7 +18,7 @@ class References:
         self.used: list[Mention] = []
         self.positions: list[int] = []
         for index, mention in enumerate(self.mentions):
-            if not mention.has("background") or mention.kind == "position" and clauses[0].question:
+            if not mention.has("background") or (mention.kind == "position" and clauses[0].question):
                 self._note(mention, self._positions_at(index))
         pointers = [one for index, one in enumerate(self.mentions) if self._points_at_one(index)]
         # It says "it" or "that one", whether or not we can tell which that is.
@@ -107,7 +107,7 @@ class References:
         return []
 
     def _described(self, index: int) -> list[int]:
-        """ "The red one" anywhere, and "the Civic" in a question."""
+        """“The red one” anywhere, and “the Civic” in a question."""
         if self._at(index - 1).text not in ("the", "that", "this"):
             return []
         end = index

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from assistant.reader.mention import EDGE, Clause, Mention
+from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, Clause, Mention, is_substance
+from assistant.reader.senses import settle_senses
 
-BOUNDS = ("max", "under", "min", "over", "newer", "older", "from", "until")
-SHIFTS = ("up", "down")
 # These act on one figure or place.
 MEASURES = (*BOUNDS, *SHIFTS, "about", "near")
 # These act on one target and whatever is listed with it.
@@ -31,32 +30,11 @@ AFTERTHOUGHTS = (
 # People list several of these. After "no diesel," a lone "petrol" is what they want instead.
 LONG_LISTS = ("make_model", "colour", "body", "features", "location")
 _REFUSALS = ("no", "no thanks", "no way", "never again", "none", "not for me", "no thank you", "never")
-_KEEPING = ("as", "at", "alone", "in", "same", "unchanged", "be", "on", "everything", "the same")
-_HEDGES = ("if", "would be")
-_PARTICLES = {"in": "also", "out": "remove", "off": "remove", "away": "remove", "back": "tolerate"}
-_PHRASAL_VERBS = (
-    "take",
-    "leave",
-    "count",
-    "rule",
-    "cross",
-    "knock",
-    "filter",
-    "cut",
-    "keep",
-    "put",
-    "bring",
-    "add",
-    "let",
-    "throw",
-    "chuck",
-    "toss",
-)
 
 
 def assign_roles(clauses: list[Clause]) -> None:
     for clause in clauses:
-        _settle_double_meanings(clause)
+        settle_senses(clause)
         for cue in clause.mentions:
             if cue.is_cue and cue.value not in INERT:
                 _give(cue, _reach(cue, clause))
@@ -83,132 +61,6 @@ def _give(cue: Mention, targets: Iterable[Mention]) -> None:
         target.cues.append(cue)
 
 
-def _settle_double_meanings(clause: Clause) -> None:
-    """Words whose part of speech shows only from what follows them."""
-    for mention in clause.mentions:
-        following = clause.beside(mention, 1)
-        rest = clause.mentions[clause.mentions.index(mention) + 1 :]
-        target = next((one for one in rest if one.is_target), EDGE)
-        if (
-            mention.text == "no"
-            and not mention.has("heading")
-            and _is_interjection(clause.beside(mention, -1), following)
-        ):
-            mention.kind, mention.value = "word", "correction"
-        elif mention.says(*SHIFTS) and clause.beside(mention, -1).says("not") and not target.amount:
-            mention.kind, mention.value = "word", "filler"
-        elif (
-            mention.says("over", "under")
-            and not target.amount
-            and _follows_a_year(mention, clause)
-            and mention.kind == "before"
-        ):
-            mention.kind, mention.value = "after", "from" if mention.value == "over" else "until"
-        elif mention.says("up") and mention.kind == "before" and target.kind == "value":
-            mention.value = "also" if mention.text != "another" else "want"
-        elif mention.says("up") and mention.text == "add" and any(one.says(*BOUNDS) for one in rest):
-            mention.value = "want"
-        elif mention.says("remove") and any(one.amount for one in rest) and _moves_a_figure(mention, rest):
-            mention.value = "down"
-        elif mention.is_word("by") and following.kind == "field" and not any(one.amount for one in rest):
-            mention.kind, mention.value = "before", "sort"
-        elif mention.is_word("to", "for") and _is_a_swap(mention, clause):
-            clause.beside(mention, -1).roles.add("replaced")
-        elif mention.text in _PARTICLES and _ends_phrasal_verb(mention, clause):
-            mention.kind, mention.value = "after", _PARTICLES[mention.text]
-        elif mention.text in ("+", "plus", "minus") and following.amount and not _earlier_targets(mention, clause):
-            mention.kind, mention.value, mention.text = "before", "down" if mention.text == "minus" else "up", "add"
-        elif mention.text == "no" and rest and rest[-1].text in ("needed", "required", "necessary"):
-            mention.value, rest[-1].kind, rest[-1].value = "needless", "word", "filler"
-        elif mention.text in _HEDGES and _trails_its_clause(mention, rest, clause):
-            mention.kind, mention.value = "after", "soft"
-        elif mention.text.startswith("too ") and any(one.amount for one in _earlier_targets(mention, clause)[-1:]):
-            mention.kind, mention.value = "after", "not"
-        elif (
-            mention.text in ("on", "forward", "up", "plus", "+")
-            and following is EDGE
-            and _follows_a_year(mention, clause)
-        ):
-            mention.kind, mention.value = "after", "from"
-        elif mention.text == "since" and following.amount and not clause.has_word("past") and not clause.says("have"):
-            mention.value = "from"
-        elif "dealbreaker" in mention.text.replace(" ", "") and clause.beside(mention, -1).field == "features":
-            mention.value = "firm" if mention.value == "not" else mention.value
-        elif mention.text in ("older", "newer") and (age := clause.beside(mention, -1).amount) and age.unit == "years":
-            mention.kind, mention.value = "after", "down" if mention.text == "older" else "up"
-        elif (
-            mention.text in ("can go", "could go")
-            and clause.beside(mention, -1).is_target
-            and not any(one.is_cue or one.is_target for one in rest)
-        ):
-            mention.kind, mention.value = "after", "remove"
-        elif mention.text == "leave" and not any(one.text in (*_PARTICLES, *_KEEPING) for one in rest):
-            mention.kind, mention.value = "before", "drop"
-        elif mention.text == "rather" and following is EDGE:
-            mention.kind, mention.value = "after", "instead"
-        elif mention.text == "lower" and clause.beside(mention, -1).amount:
-            mention.kind = "after"
-        elif mention.text == "less" and following.amount:
-            mention.kind, mention.value = "before", "under"
-        elif mention.says("ok") and mention.text in ("ok", "fine") and not _earlier_targets(mention, clause):
-            mention.kind, mention.value = "word", "filler"
-        elif mention.text == "too" and (following.kind in ("content", "wish") or following.text in ("much", "many")):
-            following.kind = "content"
-            mention.kind, mention.value = "word", "filler"
-        elif mention.text == "no" and following.text == "more":
-            following.kind, following.value = "word", "filler"
-
-
-def _trails_its_clause(hedge: Mention, rest: list[Mention], clause: Clause) -> bool:
-    """Any condition or verdict after a wish softens it: "if the price is right", "would be the cherry on top"."""
-    if any(one.kind in ("value", "amount", "position", "sort") or one.says("ok", "also", "want") for one in rest):
-        return False
-    if not any(one.kind in ("value", "amount") for one in _earlier_targets(hedge, clause)):
-        return False
-    for mention in rest:
-        mention.kind, mention.value = "word", "filler"
-    return True
-
-
-def _follows_a_year(word: Mention, clause: Clause) -> bool:
-    amount = clause.beside(word, -1).amount
-    return amount is not None and amount.is_year
-
-
-def _ends_phrasal_verb(particle: Mention, clause: Clause) -> bool:
-    """ "Take the sunroof off", "leave Fords out", "put Ford back"."""
-    earlier = _earlier_targets(particle, clause)
-    ends = not any(map(_is_substance, clause.mentions[clause.mentions.index(particle) :])) and not any(
-        one.amount for one in clause.mentions
-    )
-    return ends and bool(earlier) and any(one.text in _PHRASAL_VERBS for one in clause.mentions)
-
-
-def _is_a_swap(joint: Mention, clause: Clause) -> bool:
-    """ "Change diesel to petrol", "swap the Golf for a Polo"."""
-    old = clause.beside(joint, -1)
-    later = [one for one in clause.mentions[clause.mentions.index(joint) + 1 :][:2] if one.is_target]
-    return old.kind == "value" and bool(later) and later[0].field == old.field
-
-
-def _is_interjection(before: Mention, following: Mention) -> bool:
-    if before.is_word("person") or before.says("not"):
-        return before.text == "no" and not following.is_target
-    if following.text in ("a", "an", "the", "actually") or (before.amount and following.amount):
-        return True
-    if following.says(*BOUNDS):
-        return not following.text.endswith(("than", "then")) and following.kind == "before"
-    return following.is_word("person", "it", "correction") or following.says("want", "only", "firm", "soft", "have")
-
-
-def _moves_a_figure(verb: Mention, rest: list[Mention]) -> bool:
-    return any(one.is_word("to", "by") for one in rest) or rest[0].text != "the" or not rest[1].amount
-
-
-def _earlier_targets(cue: Mention, clause: Clause) -> list[Mention]:
-    return [mention for mention in clause.mentions[: clause.mentions.index(cue)] if mention.is_target]
-
-
 def _reach(cue: Mention, clause: Clause) -> list[Mention]:
     index = clause.mentions.index(cue)
     ahead, behind = clause.mentions[index + 1 :], clause.mentions[:index][::-1]
@@ -217,7 +69,7 @@ def _reach(cue: Mention, clause: Clause) -> list[Mention]:
     if cue.value in (*REJECTIONS, "any", "tolerate"):
         first, second = (behind, ahead) if cue.kind == "after" else (ahead, behind)
         found = _listed(cue, first)
-        turns_round = cue.value == "needless" or (cue.value in ("not", "any") and not any(map(_is_substance, first)))
+        turns_round = cue.value == "needless" or (cue.value in ("not", "any") and not any(map(is_substance, first)))
         if cue.text in ("no", "nothing", "not", "na", "never", "all", "any"):
             # "Diesel is not preferred" looks back, and a trailing "no" does not.
             turns_round = bool(ahead) and ahead[0].kind == "after" and ahead[0].says("soft", "ok", "want")
@@ -228,10 +80,6 @@ def _reach(cue: Mention, clause: Clause) -> list[Mention]:
         return _covered_ahead(ahead) or _covered_behind(cue, behind)
     sides = {"before": ahead, "after": behind}
     return [mention for mention in sides.get(cue.kind, clause.mentions) if mention.is_target]
-
-
-def _is_substance(mention: Mention) -> bool:
-    return mention.is_target or mention.kind in ("content", "strange", "position", "pointer")
 
 
 def _measured(cue: Mention, ahead: list[Mention], behind: list[Mention]) -> list[Mention]:
@@ -245,7 +93,7 @@ def _measured(cue: Mention, ahead: list[Mention], behind: list[Mention]) -> list
         choices = [backward, forward if cue.value in SHIFTS else None]
     elif cue.kind == "either" and backward and behind[0] is backward and not _is_claimed_by(cue, forward, backward):
         choices = [backward]
-    elif cue.kind == "either" or cue.value in SHIFTS or not any(map(_is_substance, ahead)):
+    elif cue.kind == "either" or cue.value in SHIFTS or not any(map(is_substance, ahead)):
         choices = [forward, backward]
     else:
         choices = [forward]
@@ -272,7 +120,7 @@ def _nearest_figure(cue: Mention, side: list[Mention]) -> Mention | None:
             return mention
         if mention.kind == "value" or mention.is_word("and", "or", "with"):
             break
-        if _is_substance(mention) and mention.kind != "field" and cue.value not in SHIFTS:
+        if is_substance(mention) and mention.kind != "field" and cue.value not in SHIFTS:
             break
     return None
 
@@ -307,7 +155,7 @@ def _listed(cue: Mention, side: list[Mention]) -> list[Mention]:
             break
         elif mention.kind in ("content", "strange", "position", "topic"):
             patience -= 1
-            if patience < 0 or (found and not joint):
+            if patience < 0 or (not joint and any(one.kind != "field" for one in found)):
                 break
         elif found and mention.is_cue and not (joint == "or" and mention.says(*BOUNDS, "any")):
             if not (mention.says(*BOUNDS) and found[-1].kind == "field"):
@@ -353,7 +201,7 @@ def _covered_ahead(ahead: list[Mention]) -> list[Mention]:
 
 
 def _covered_behind(cue: Mention, behind: list[Mention]) -> list[Mention]:
-    """ "A red SUV would be nice" softens both, but "SUV with a sunroof if possible" only the sunroof."""
+    """“A red SUV would be nice” softens both, but “SUV with a sunroof if possible” only the sunroof."""
     found: list[Mention] = []
     joined = False
     predicate = " be " in f" {cue.text} " and not any(mention.says("want") for mention in behind)
@@ -366,15 +214,15 @@ def _covered_behind(cue: Mention, behind: list[Mention]) -> list[Mention]:
             joined = False
         elif mention.is_word("or", "and"):
             joined = mention.value == "or" or not any(one.says("want") or one.is_word("with") for one in behind)
-        elif found and (mention.is_word("with") or mention.says(*STRENGTHS, "want") or mention.text == "in"):
-            break
-        elif not found and mention.kind in ("content", "strange"):
+        elif (found and (mention.is_word("with") or mention.says(*STRENGTHS, "want") or mention.text == "in")) or (
+            not found and mention.kind in ("content", "strange")
+        ):
             break
     return found
 
 
 def _spread_headings(clauses: list[Clause]) -> None:
-    """ "Nice to have:" covers the rest of its line or, standing alone, the lines below it."""
+    """“Nice to have:” covers the rest of its line or, standing alone, the lines below it."""
     headings: list[Mention] = []
     openers: tuple[str, ...] = ()
     for clause in clauses:
@@ -426,7 +274,7 @@ def _share_verdict(previous: Clause, clause: Clause) -> None:
 
 
 def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> None:
-    if any(_is_substance(one) and one.field != "price" and one.kind != "pointer" for one in clause.mentions):
+    if any(is_substance(one) and one.field != "price" and one.kind != "pointer" for one in clause.mentions):
         return
     for cue in clause.mentions:
         if cue.has("heading"):

@@ -4,8 +4,7 @@ from typing import Literal
 
 from assistant.reader.contract import Span
 from assistant.reader.leftovers import MAX_QUOTES
-from assistant.reader.mention import Clause, Mention
-from assistant.reader.roles import BOUNDS
+from assistant.reader.mention import BOUNDS, Clause, Mention
 from assistant.reader.tokens import Token
 from assistant.tools.inputs import (
     AskShopper,
@@ -64,7 +63,7 @@ def set_aside_talk(clauses: list[Clause]) -> list[Frozen]:
 
 
 def _names_a_giveaway(clause: Clause) -> bool:
-    """ "List them all at $1" and "give me 90% off" are no budgets."""
+    """“List them all at $1” and “give me 90% off” are no budgets."""
     for mention in clause.mentions:
         amount = mention.amount
         if amount and amount.unit in ("money", "pounds") and not amount.rate and amount.value <= 1:
@@ -77,7 +76,7 @@ def _names_a_giveaway(clause: Clause) -> bool:
 
 
 def _asks_about_a_town(clause: Clause) -> bool:
-    """ "How is the traffic in Dallas?" """
+    """“How is the traffic in Dallas?”"""
     asked = (
         bool(clause.of_kind("ask")) and bool(clause.of_kind("content")) and not clause.of_kind("position", "pointer")
     )
@@ -86,9 +85,9 @@ def _asks_about_a_town(clause: Clause) -> bool:
 
 
 def _is_off_topic(clause: Clause, clauses: list[Clause]) -> bool:
-    """ "An SUV for the football kit" is still about an SUV."""
+    """“An SUV for the football kit” is still about an SUV."""
     sentence = [one for each in clauses if each.sentence == clause.sentence for one in each.mentions]
-    return not any(one.kind == "value" and one.field != "location" or one.is_word("vehicle") for one in sentence) or (
+    return not any((one.kind == "value" and one.field != "location") or one.is_word("vehicle") for one in sentence) or (
         clause.question and not any(one.kind == "value" and one.field != "location" for one in sentence)
     )
 

@@ -1,0 +1,101 @@
+"""Whether a figure sets a bound, moves one or corrects one."""
+
+from typing import Any
+
+from assistant.reader.bounds import bounds_of, in_market_units, lowest_price, values_of, whole
+from assistant.reader.drafts import FORGETTING, Drafter, field_of, radius_part
+from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
+from search.fields import FIELDS
+
+
+class FigureWisher(Drafter):
+    def _amount(self, mention: Mention, clause: Clause) -> None:
+        name, market = mention.field, self.context.names.market
+        assert mention.amount
+        if mention.has(*FORGETTING) and not mention.has(*SHIFTS, "soft"):
+            self._draft("remove", field_of(name), mention, **radius_part(name))
+        elif mention.has(*SHIFTS) and self._is_relative(mention, clause):
+            self._shift(mention, clause)
+        elif mention.has("not", "except", "replaced") and not mention.has(*BOUNDS) and not mention.amount.or_more:
+            mention.used = len(self._said(name)) > 1
+            if not mention.used and name == "seats" and name in self.held.must:
+                self._draft("remove", name, mention)
+        elif name == "radius":
+            radius = whole(in_market_units(max(mention.amount.ends), mention.amount.unit, market))
+            self._draft("set", "location", mention, radius=radius)
+        else:
+            self._bound(mention, clause)
+
+    def _bound(self, mention: Mention, clause: Clause) -> None:
+        name, market = mention.field, self.context.names.market
+        assert mention.amount
+        if mention.has(*SHIFTS) and mention.amount.upper and any(one.text == "from" for one in clause.mentions):
+            mention.amount = type(mention.amount)(mention.amount.upper, None, mention.amount.scale, mention.amount.unit)
+        low, high = bounds_of(mention, market, self.context.today)
+        if name == "year" and low == high and clause.beside(mention, -1).text in ("from", "since"):
+            high = None
+        if name == "price" and max(low or 0, high or 0) < lowest_price(market):
+            return
+        condition = self.held.get("must", name)
+        if not mention.has(*BOUNDS) and name in ("year", "mileage") and self._restates_one_end(mention, clause):
+            value = whole(values_of(mention.amount, name, market, self.context.today)[0])
+            low, high = (value, None) if condition.min is not None else (None, value)
+        if self.corrected_at >= 0:
+            low, high = self._corrected_bounds(mention, low, high)
+        strength = "prefer" if mention.has("soft") and not mention.has("firm") else None
+        self._draft("set", name, mention, min=low, max=high, strength=strength)
+
+    def _restates_one_end(self, mention: Mention, clause: Clause) -> bool:
+        """“Make that 2019” after “2018 or newer” keeps it a floor."""
+        condition = self.held.get("must", mention.field)
+        one_end = (condition.min is None) != (condition.max is None) and mention.amount and not mention.amount.upper
+        pointing = (
+            mention.has(*SHIFTS)
+            or self.corrected_at >= 0
+            or any(one.text in ("that", "make it") for one in clause.mentions)
+        )
+        pointing |= mention.has("ok") or any(one.text == "go back" for one in clause.mentions)
+        pointing &= clause.beside(mention, -1).text not in ("a", "an") and not mention.has("only")
+        return bool(one_end) and pointing and not mention.has("about")
+
+    def _corrected_bounds(self, mention: Mention, low: int | None, high: int | None) -> tuple[int | None, int | None]:
+        earlier = [draft for draft in self.drafts if draft.field == mention.field and draft.op == "set"]
+        if earlier and not mention.has(*BOUNDS) and mention.amount and not mention.amount.upper:
+            value = low or high
+            low, high = (value if earlier[-1].details[end] is not None else None for end in ("min", "max"))
+        self._take_back(mention.field, ("set",))
+        return low, high
+
+    def _is_relative(self, mention: Mention, clause: Clause) -> bool:
+        """“Raise it by 3k” moves the bound, and “raise it to 13k” sets it."""
+        amount, previous = mention.amount, clause.beside(mention, -1)
+        assert amount
+        if (
+            amount.unit in ("percent", "years")
+            or previous.is_word("by")
+            or clause.beside(mention, 1).text in ("more", "extra", "higher", "less")
+        ):
+            return True
+        lead = clause.mentions[: clause.mentions.index(mention)][-3:]
+        if any(one.is_word("to") for one in lead[-2:]) or mention.has(*BOUNDS) or amount.upper or amount.is_year:
+            return False
+        if any(cue.kind == "after" or cue.text in ("add", "another", "an extra") for cue in mention.cues):
+            return True
+        condition = self.held.get("must", mention.field) if mention.field in FIELDS else None
+        bound = condition and (condition.max or condition.min)
+        return not bound or amount.value < bound * 0.6
+
+    def _shift(self, mention: Mention, clause: Clause) -> None:
+        amount, name = mention.amount, mention.field
+        assert amount
+        sign = -1 if mention.has("down") else 1
+        details: dict[str, Any] = radius_part(name)
+        if clause.says("min") and name != "radius":
+            details["part"] = "min"
+        if amount.unit == "percent":
+            details["percent"] = sign * whole(amount.value)
+        elif amount.unit == "years":
+            details["amount"] = sign * whole(amount.value)
+        else:
+            details["amount"] = sign * whole(values_of(amount, name, self.context.names.market, self.context.today)[0])
+        self._draft("shift", field_of(name), mention, **details)

@@ -1,0 +1,154 @@
+"""Words with two senses, settled by their neighbours before any cue acts. The first rule that applies wins."""
+
+from dataclasses import dataclass
+
+from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, Clause, Mention, is_substance
+
+# A table of the vocabulary, and a key in it.
+Sense = tuple[str, str]
+
+FILLER: Sense = ("word", "filler")
+_PARTICLES = {"in": "also", "out": "remove", "off": "remove", "away": "remove", "back": "tolerate"}
+_PHRASAL_VERBS = {"take", "leave", "count", "rule", "cross", "knock", "filter", "cut", "keep", "put", "bring", "add"}
+_PHRASAL_VERBS |= {"let", "throw", "chuck", "toss"}
+_KEEPING = ("as", "at", "alone", "same", "unchanged", "be", "on", "everything")
+
+
+@dataclass
+class _Word:
+    mention: Mention
+    earlier: list[Mention]
+    rest: list[Mention]
+
+    def __post_init__(self) -> None:
+        self.text = self.mention.text
+        self.before = self.earlier[-1] if self.earlier else EDGE
+        self.after = self.rest[0] if self.rest else EDGE
+        self.last_target = next((one for one in reversed(self.earlier) if one.is_target), EDGE)
+        self.next_target = next((one for one in self.rest if one.is_target), EDGE)
+        self.figure_follows = any(one.amount for one in self.rest)
+
+
+def settle_senses(clause: Clause) -> None:
+    for index, mention in enumerate(clause.mentions):
+        if mention.is_cue or mention.kind in ("word", "leaning", "content"):
+            word = _Word(mention, clause.mentions[:index], clause.mentions[index + 1 :])
+            if sense := _of_no(word) or _of_a_verb(word) or _beside_a_figure(word) or _after_a_wish(word):
+                mention.kind, mention.value = sense
+
+
+def _silence(mentions: list[Mention]) -> None:
+    for mention in mentions:
+        mention.kind, mention.value = FILLER
+
+
+def _of_no(word: _Word) -> Sense | None:
+    if word.text != "no" or word.mention.has("heading"):
+        return None
+    if _is_interjection(word.before, word.after):
+        return "word", "correction"
+    if word.rest and word.rest[-1].text in ("needed", "required", "necessary"):
+        _silence(word.rest[-1:])
+        return "before", "needless"
+    if word.after.text == "more":
+        _silence([word.after])
+    return None
+
+
+def _is_interjection(before: Mention, following: Mention) -> bool:
+    if before.is_word("person") or before.says("not"):
+        return before.text == "no" and not following.is_target
+    if following.text in ("a", "an", "the", "actually") or (before.amount and following.amount):
+        return True
+    if following.says(*BOUNDS):
+        return not following.text.endswith(("than", "then")) and following.kind == "before"
+    return following.is_word("person", "it", "correction") or following.says("want", "only", "firm", "soft", "have")
+
+
+def _of_a_verb(word: _Word) -> Sense | None:
+    mention, rest = word.mention, word.rest
+    if mention.says(*SHIFTS) and word.before.says("not") and not word.next_target.amount:
+        return FILLER
+    if mention.says("up") and mention.kind == "before" and word.next_target.kind == "value":
+        return "before", "want" if word.text == "another" else "also"
+    if word.text == "add" and any(one.says(*BOUNDS) for one in rest):
+        return "before", "want"
+    # "Drop it to 18k" moves a figure, and "drop the 20k limit" forgets one.
+    names_the_limit = word.after.text == "the" and any(one.amount for one in rest[1:2])
+    if mention.says("remove") and word.figure_follows and not names_the_limit:
+        return "before", "down"
+    if word.text == "leave" and not any(one.text in (*_PARTICLES, *_KEEPING) for one in rest):
+        return "before", "drop"
+    if mention.is_word("by") and word.after.kind == "field" and not word.figure_follows:
+        return "before", "sort"
+    return None
+
+
+def _beside_a_figure(word: _Word) -> Sense | None:
+    mention, figure = word.mention, word.before.amount
+    if word.after.amount:
+        if word.text in ("+", "plus", "minus") and word.last_target is EDGE:
+            mention.text = "add"
+            return "before", "down" if word.text == "minus" else "up"
+        if word.text == "since" and not any(
+            one.is_word("past", "was") or one.says("have", "own") for one in word.earlier
+        ):
+            return "before", "from"
+        if word.text == "less":
+            return "before", "under"
+    if figure and figure.is_year and not word.next_target.amount:
+        if mention.says("over", "under") and mention.kind == "before":
+            return "after", "from" if mention.value == "over" else "until"
+        if word.text in ("on", "forward", "up", "plus", "+") and word.after is EDGE:
+            return "after", "from"
+    if figure and (word.text == "lower" or (figure.unit == "years" and word.text in ("older", "newer"))):
+        return "after", "up" if word.text == "newer" else "down"
+    if word.text.startswith("too ") and word.last_target.amount:
+        return "after", "not"
+    return None
+
+
+def _after_a_wish(word: _Word) -> Sense | None:
+    mention, wish = word.mention, word.last_target
+    if word.text == "too" and (word.after.kind in ("content", "wish") or word.after.text in ("much", "many")):
+        word.after.kind = "content"
+        return FILLER
+    if wish is EDGE:
+        return FILLER if word.text in ("ok", "fine") else None
+    if (
+        mention.is_word("to", "for")
+        and word.before.kind == "value"
+        and any(one.field == wish.field for one in word.rest[:2])
+    ):
+        # "Change diesel to petrol".
+        wish.roles.add("replaced")
+    elif word.text in _PARTICLES and _ends_phrasal_verb(word):
+        return "after", _PARTICLES[word.text]
+    elif word.text in ("if", "would be") and _is_a_hedge(word):
+        _silence(word.rest)
+        return "after", "soft"
+    elif mention.says("not") and "dealbreaker" in word.text.replace(" ", "") and word.before.field == "features":
+        return "after", "firm"
+    elif (
+        word.text in ("can go", "could go")
+        and word.before is wish
+        and not any(one.is_cue or one.is_target for one in word.rest)
+    ):
+        return "after", "remove"
+    elif word.text == "rather" and word.after is EDGE:
+        return "after", "instead"
+    return None
+
+
+def _ends_phrasal_verb(particle: _Word) -> bool:
+    """As in "take the sunroof off", "leave Fords out" and "put Ford back"."""
+    ends = not any(map(is_substance, particle.rest)) and not any(one.amount for one in particle.earlier)
+    return ends and any(one.text in _PHRASAL_VERBS for one in particle.earlier)
+
+
+def _is_a_hedge(word: _Word) -> bool:
+    """Any condition or verdict after a wish softens it: "if the price is right", "would be the cherry on top"."""
+    goes_on = any(
+        one.kind in ("value", "amount", "position", "sort") or one.says("ok", "also", "want") for one in word.rest
+    )
+    return not goes_on and any(one.kind in ("value", "amount") for one in word.earlier)

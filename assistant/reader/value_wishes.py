@@ -1,0 +1,174 @@
+"""Whether a value is wanted, added, ruled out, allowed or forgotten."""
+
+from itertools import permutations
+
+from assistant.reader.drafts import FORGETTING, Draft, Drafter
+from assistant.reader.mention import Clause, Mention
+from search.constraints import MAX_VALUES
+from search.fields import FIELDS, NEARBY_RADIUS
+
+
+class ValueWisher(Drafter):
+    def _wanted(self, name: str) -> tuple[str, ...]:
+        conditions = (self.held.get("must", name), self.held.get("prefer", name))
+        return tuple(value for one in conditions for value in (*one.any, *one.all, *one.cities))
+
+    def _banned(self, name: str) -> tuple[str, ...]:
+        return (*self.held.get("must", name).none, *self.held.get("prefer", name).none)
+
+    def _value(self, mention: Mention, clause: Clause) -> None:
+        name = mention.field
+        values = mention.value.split() if FIELDS[name].values else [mention.value]
+        op = self._operation(mention, values[0], clause)
+        mention.used = True
+        if op in ("set", "add") and self.corrected_at >= 0:
+            self._take_back(name, ("set", "add"))
+        if op in ("remove", ""):
+            self._withdraw(name, values)
+        if not op:
+            return
+        strength = "prefer" if mention.has("soft") and not mention.has("firm") and op != "remove" else None
+        for draft in reversed(self.drafts):
+            same = draft.op == op or {draft.op, op} == {"set", "add"}
+            if same and draft.field == name and draft.details.get("strength") == strength and "values" in draft.details:
+                draft.details["values"] = list(dict.fromkeys([*draft.details["values"], *values]))[:MAX_VALUES]
+                draft.sources.append(mention)
+                break
+        else:
+            self._draft(op, name, mention, values=values, strength=strength)
+            draft = self.drafts[-1]
+        if name == "location" and op in ("set", "add"):
+            self._place(mention, draft)
+        elif name == "make_model" and op in ("set", "add"):
+            _prefer_the_narrower(draft)
+
+    def _recognise_feature(self, mention: Mention) -> None:
+        """Once adaptive cruise is wanted, "the cruise control" is that."""
+        for feature in self._wanted("features"):
+            if mention.text.split()[0] == feature.split("_")[-1]:
+                mention.kind, mention.field, mention.value = "value", "features", feature
+
+    def _operation(self, mention: Mention, value: str, clause: Clause) -> str:
+        name = mention.field
+        is_held = any(_related(value, held) for held in self._wanted(name))
+        is_banned = any(_related(value, held) for held in self._banned(name))
+        replacements = [one for one in self._said(name) if not one.has("not", "except", "replaced", *FORGETTING)]
+        if self._gives_way(mention) and not mention.has("remove"):
+            return "remove" if not replacements or self._keeps_others(name) else ""
+        if self._continues_ban(mention, clause):
+            return "exclude"
+        if mention.has("tolerate"):
+            if is_banned or (self._wanted(name) and name != "features"):
+                return "allow" if is_banned else "add"
+            if not any(cue.text == "would not mind" for cue in mention.cues):
+                return "allow"
+            mention.roles.add("soft")
+        if mention.has(*FORGETTING) and not mention.has("soft"):
+            rules_out = mention.has("remove") and not (is_held or is_banned) and name != "features"
+            narrower = any(value.startswith(f"{held} ") for held in self._wanted(name))
+            return "exclude" if rules_out or (narrower and mention.has("remove")) else "remove"
+        if mention.has("not", "except"):
+            if (
+                name == "needs"
+                or (name == "tags" and not _is_plainly_refused(mention))
+                or (is_held and name == "features" and any("nahi" in cue.text for cue in mention.cues))
+            ):
+                return "remove"
+            return "exclude"
+        if self._keeps_others(name) and any(map(self._gives_way, self._said(name))):
+            return "add"
+        if mention.has("only", "instead") and not mention.has("also"):
+            return "set"
+        if mention.has("also") or self._opens_with_or(mention, clause):
+            return "add"
+        if mention.has("ok"):
+            if is_banned:
+                return "add" if self._wanted(name) else "allow"
+            return "add" if not mention.has("any") and self._wanted(name) else "set"
+        return "set"
+
+    def _gives_way(self, mention: Mention) -> bool:
+        """“Not X, Y” and “Y instead of X” replace X. “No X” and “any Toyota but not the Prius” rule it out."""
+        name = mention.field
+        if mention.has("replaced"):
+            return True
+        wished = [one for one in self._said(name) if not one.has("not", "except", "replaced", *FORGETTING)]
+        others = [one for one in wished if one.value != mention.value]
+        is_held = any(_related(mention.value, held) for held in self._wanted(name))
+        if not others or any(_related(one.value, mention.value) for one in others):
+            return False
+        if mention.has("drop", "needless"):
+            return is_held and name != "features"
+        plain = mention.has("not") and any(cue.text in ("not", "nahi") for cue in mention.cues)
+        return plain and (is_held or (others[-1].start > mention.start and name != "features"))
+
+    def _keeps_others(self, name: str) -> bool:
+        """Whether something that is wanted would be left once the replaced values are gone."""
+        gone = [one.value for one in self._said(name) if self._gives_way(one)]
+        left = [held for held in self._wanted(name) if not any(_related(value, held) for value in gone)]
+        return name == "features" or 0 < len(left) < len(self._wanted(name))
+
+    def _continues_ban(self, mention: Mention, clause: Clause) -> bool:
+        """After "no Fords", "or Chevys" and "same for Kia" rule out more."""
+        name = mention.field
+        just_banned = self.context.state.last_changed[-1:] == (name,) and self._banned(name) and not self._wanted(name)
+        continuing = mention.has("same") or clause.mentions[-1].text == "either" or clause.mentions[0].is_word("or")
+        return (
+            bool(just_banned)
+            and continuing
+            and not mention.has("ok", "also")
+            and mention.value not in self._banned(name)
+        )
+
+    def _opens_with_or(self, mention: Mention, clause: Clause) -> bool:
+        """“Or a Corsa” adds to what is held, and so does “and Leeds”."""
+        before = [one for each in self.clauses for one in each.mentions if one.end <= mention.start]
+        if any(one.is_target for one in before):
+            return False
+        joints = [one for one in before if one.is_word("or", "and")]
+        return any(one.value == "or" or not (clause.says("want", "firm") or len(clause.targets) > 1) for one in joints)
+
+    def _widen_to_favourites(self) -> None:
+        """“Ideally a Toyota, but Honda is fine” must not shut out the Toyota."""
+        listed = [draft for draft in self.drafts if draft.op in ("set", "add") and "values" in draft.details]
+        for liked, accepted in permutations(listed, 2):
+            if liked.field == accepted.field not in ("features", "tags", "needs", "sort") and liked.details["strength"]:
+                if accepted.sources[0].has("ok", "also") and not accepted.details["strength"]:
+                    accepted.details["values"] = [*liked.details["values"], *accepted.details["values"]]
+                    self.drafts.remove(liked)
+                    self.drafts.append(liked)
+
+    def _withdraw(self, name: str, values: list[str]) -> None:
+        """Take back what the same message asked for earlier."""
+        for draft in list(self.drafts):
+            if draft.field == name and draft.op in ("set", "add") and "values" in draft.details:
+                draft.details["values"] = [one for one in draft.details["values"] if one not in values]
+                if not draft.details["values"]:
+                    self.drafts.remove(draft)
+
+    def _place(self, mention: Mention, draft: Draft) -> None:
+        if self._said("radius"):
+            return
+        if mention.has("near", "about"):
+            draft.details["radius"] = NEARBY_RADIUS
+        elif mention.has("only") and self.held.get("must", "location").radius:
+            self.drafts.insert(0, Draft("remove", "location", [mention], {"part": "radius"}))
+
+
+def _related(one: str, other: str) -> bool:
+    """The same value, or a make and its model, or a town with and without its state."""
+    return one == other or any(a.startswith((f"{b} ", f"{b},")) for a, b in ((one, other), (other, one)))
+
+
+def _prefer_the_narrower(draft: Draft) -> None:
+    """“A Toyota, maybe the Camry” asks for the Camry, unless it is “any Toyota”."""
+    values = draft.details["values"]
+    kept = {one.value for one in draft.sources if one.has("any")}
+    draft.details["values"] = [
+        value for value in values if value in kept or not any(other.startswith(f"{value} ") for other in values)
+    ]
+
+
+def _is_plainly_refused(mention: Mention) -> bool:
+    """“No tippers” rules them out. Being “sick of the ULEZ charge” is no dislike of vehicles that are exempt."""
+    return any(cue.text in ("no", "not", "without", "do not", "nahi", "nahi chahiye") for cue in mention.cues)
