@@ -12,7 +12,7 @@ from django.utils import timezone
 from search.installation import current_market, names_changed
 from search.jobs.periodic import every
 from search.models import Comparable, Status, Vehicle
-from search.stock.pacing import give_way
+from search.stock.pacing import Pacer
 
 LEAST_COMPARABLES = 5
 YEARLY_LOSS = 0.09
@@ -144,8 +144,8 @@ def _replace(comparables: list[Comparable]) -> None:
 def _store(rows: list[_Row]) -> None:
     # bulk_update builds a CASE for every row, which is many times slower. A row repriced meanwhile keeps its new score.
     update = f"UPDATE {Vehicle._meta.db_table} SET typical_price=%s, model_rank=%s, score=%s WHERE id=%s AND price=%s"
+    pacer = Pacer()
     for start in range(0, len(rows), BATCH):
         batch = rows[start : start + BATCH]
-        with transaction.atomic(), connection.cursor() as cursor:
+        with pacer.turn(), transaction.atomic(), connection.cursor() as cursor:
             cursor.executemany(update, [(r.typical_price, r.model_rank, r.score, r.id, r.price) for r in batch])
-        give_way()

@@ -1,6 +1,5 @@
 """Carry out a stored plan, a batch to a transaction. Each batch is marked with its own writes, so none runs twice."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -10,7 +9,7 @@ from search.jobs.leases import Lease
 from search.models import ON_SALE, Batch, Outcome, StockImport, Tag, Vehicle
 from search.stock import batches
 from search.stock.matching import SHORTEST_UNIQUE_VIN
-from search.stock.pacing import give_way
+from search.stock.pacing import Pacer
 from search.stock.saving import Arrivals, Values, change_vehicles, prepare_for, values_of
 
 # Withdrawals come last, so that an import that stops half-way never leaves the lot emptier.
@@ -26,7 +25,7 @@ def apply_plan(stock_import: StockImport, lease: Lease, report: Callable[[int, i
     done = stock_import.done
     if not done and stock_import.counts.get(Outcome.ADD, 0) > batches.SIZE:
         prepare_for(values for _row, values in batches.items(stock_import, Outcome.ADD))
-    released = time.monotonic()
+    pacer = Pacer()
     for kind in ORDER:
         for pk in batches.ids_of(stock_import.batches.filter(kind=kind, applied=False)):
             items = batches.load(pk)
@@ -38,11 +37,9 @@ def apply_plan(stock_import: StockImport, lease: Lease, report: Callable[[int, i
             else:
                 write = partial(_change, stock_import, items, who)
             done += len(items)
-            give_way(already=time.monotonic() - released)
-            with lease.held(done=done):
+            with pacer.turn(), lease.held(done=done):
                 write()
                 Batch.objects.filter(pk=pk).update(applied=True)
-            released = time.monotonic()
             report(done, stock_import.total)
 
 

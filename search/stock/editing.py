@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from search.fields import FIELDS
 from search.installation import names_changed
 from search.models import ON_SALE, Installation, Nameplate, Status, Vehicle, VehicleChange
-from search.stock.pacing import give_way
+from search.stock.pacing import Pacer
 from search.stock.saving import BATCH, FACTS, NAMING, PLACE, Arrivals, Values, change_vehicles, values_of
 
 
@@ -128,11 +128,9 @@ def _as_staff(old: Values, values: Values) -> Values:
 
 def _change(vehicles: QuerySet[Vehicle], change: Callable[[Values], Values], who: str) -> int:
     ids = list(vehicles.order_by("id").values_list("id", flat=True))
-    count, renamed = 0, False
+    count, renamed, pacer = 0, False, Pacer()
     for start in range(0, len(ids), BATCH):
-        if start:
-            give_way()
-        with transaction.atomic():
+        with pacer.turn(), transaction.atomic():
             batch = list(Vehicle.objects.select_for_update().filter(id__in=ids[start : start + BATCH]).order_by("id"))
             old = values_of(batch)
             history = change_vehicles([(vehicle, change(old[vehicle.pk])) for vehicle in batch], who)

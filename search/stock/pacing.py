@@ -6,17 +6,36 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-# A waiting writer looks again every 25 ms or sooner for its first tenth of a second.
-PAUSE_SECONDS = 0.025
+# A waiting writer looks again every 50 ms or sooner for its first fifth of a second, so it can't miss the longer gap.
+GAP_ALONE, GAP_IN_COMPANY = 0.02, 0.06
+COMPANY_SECONDS = 10
 # Each batch touches pages all over the search indexes. A power cut can now lose the last batches, but only whole and
 # along with the marks that say they were applied, so the job does them again.
 BULK_SETTINGS = {"synchronous": 1, "cache_size": -64_000, "wal_autocheckpoint": 25_000}
 
 
-def give_way(already: float = 0) -> None:
-    """Call between transactions, so that the chat gets its turn. The lock has `already` been free for some seconds."""
-    if _on_sqlite_between_transactions():
-        time.sleep(max(0, PAUSE_SECONDS - already))
+class Pacer:
+    """Leaves gaps between a job's transactions, and longer ones while anyone else has been writing."""
+
+    def __init__(self) -> None:
+        self.released = self.company_until = 0.0
+        self.others_version: int | None = None
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Put each transaction inside this. Work done since the last one counts towards the gap."""
+        if _on_sqlite_between_transactions():
+            time.sleep(max(0, self.released + self._gap() - time.monotonic()))
+        yield
+        self.released = time.monotonic()
+
+    def _gap(self) -> float:
+        with connection.cursor() as cursor:
+            version = cursor.execute("PRAGMA data_version").fetchone()[0]
+        if self.others_version not in (None, version):
+            self.company_until = time.monotonic() + COMPANY_SECONDS
+        self.others_version = version
+        return GAP_IN_COMPANY if time.monotonic() < self.company_until else GAP_ALONE
 
 
 @contextmanager

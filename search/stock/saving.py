@@ -29,7 +29,7 @@ FACTS = (
 NAMING = frozenset(("status", "make", "model", "trim", "body", *PLACE))
 TABLE = Vehicle._meta.db_table
 COLUMNS = [field for field in Vehicle._meta.concrete_fields if not field.primary_key]
-QUOTED = [f'"{field.column}"' for field in COLUMNS]
+WORKED_OUT = ("version", "nameplate_id", "location_id", "trim_words", "typical_price", "score")
 
 # A vehicle's fields as JSON holds them: `features` in the table's order, and `tags` as sorted keys.
 Values = dict[str, Any]
@@ -41,7 +41,7 @@ def save_vehicles(vehicles: Sequence[Vehicle]) -> None:
     """Store new or altered vehicles as they are, with no history."""
     _complete(vehicles)
     new = [vehicle for vehicle in vehicles if not vehicle.pk]
-    _update([vehicle for vehicle in vehicles if vehicle.pk])
+    _update([vehicle for vehicle in vehicles if vehicle.pk], COLUMNS)
     _insert(_parameters(new, COLUMNS))
     ids = _ids(vehicle.stock_id for vehicle in new)
     for vehicle in new:
@@ -92,6 +92,7 @@ def change_vehicles(changes: Sequence[tuple[Vehicle, Values]], who: str) -> list
     """Give freshly read vehicles new values, and record those that differ. The caller announces new names."""
     before = values_of([vehicle for vehicle, _values in changes])
     altered, history, tags = [], [], {}
+    touched = set(WORKED_OUT)
     for vehicle, values in changes:
         old = before[vehicle.pk]
         differing = {name: value for name, value in values.items() if value != old[name]}
@@ -104,9 +105,10 @@ def change_vehicles(changes: Sequence[tuple[Vehicle, Values]], who: str) -> list
             tags[vehicle.pk] = differing.pop("tags")
         for name, value in differing.items():
             setattr(vehicle, name, value)
+        touched.update(differing)
         altered.append(vehicle)
     _complete(altered)
-    _update(altered)
+    _update(altered, [field for field in COLUMNS if field.attname in touched])
     Tagging.objects.filter(vehicle__in=tags).delete()
     _tag(tags)
     return VehicleChange.objects.bulk_create(history)
@@ -138,13 +140,17 @@ def _complete(vehicles: Sequence[Vehicle]) -> None:
 def _insert(parameters: list[tuple[Any, ...]]) -> None:
     with connection.cursor() as cursor:
         marks = ", ".join(["%s"] * len(COLUMNS))
-        cursor.executemany(f"INSERT INTO {TABLE} ({', '.join(QUOTED)}) VALUES ({marks})", parameters)
+        cursor.executemany(f"INSERT INTO {TABLE} ({', '.join(_quoted(COLUMNS))}) VALUES ({marks})", parameters)
 
 
-def _update(vehicles: Sequence[Vehicle]) -> None:
+def _update(vehicles: Sequence[Vehicle], fields: Sequence[models.Field[Any, Any]]) -> None:
     with connection.cursor() as cursor:
-        update = f"UPDATE {TABLE} SET {'=%s, '.join(QUOTED)}=%s WHERE id=%s"
-        cursor.executemany(update, _parameters(vehicles, [*COLUMNS, Vehicle._meta.pk]))
+        update = f"UPDATE {TABLE} SET {'=%s, '.join(_quoted(fields))}=%s WHERE id=%s"
+        cursor.executemany(update, _parameters(vehicles, [*fields, Vehicle._meta.pk]))
+
+
+def _quoted(fields: Sequence[models.Field[Any, Any]]) -> list[str]:
+    return [f'"{field.column}"' for field in fields]
 
 
 def _ids(stock_ids: Iterable[str]) -> dict[str, int]:

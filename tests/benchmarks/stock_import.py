@@ -72,8 +72,11 @@ def chat_until(finished, url):
         for number, message in enumerate(MESSAGES, 1):
             began = time.monotonic()
             visitor.say(message).raise_for_status()
+            while visitor.answered < number:
+                assert time.monotonic() - began < 30, f"no answer to {message!r}"
+                time.sleep(0.02)
+                visitor.poll().raise_for_status()
             milliseconds.append((time.monotonic() - began) * 1000)
-            assert visitor.answered == number
             time.sleep(0.25)
     return milliseconds
 
