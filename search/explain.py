@@ -58,13 +58,15 @@ def strengths(live: Live, constraints: Constraints, names: StockNames) -> list[s
         if isinstance(live.value(wish.field), int)
         else wording.describe(wish.field, _own_part(live, wish), names)
         for wish in split_preferences(live, constraints, names)[0]
+        # Every match has what a must-have asks for, so that lifts none of them.
+        if wish.weight == STATED_WEIGHT or not constraints.get("must", wish.field).any
     ]
     if (badge := price_badge(vehicle, names)) and badge.level in ("great", "good"):
         found.append(badge.detail)
     if vehicle.year is not None:
         age = timezone.now().year - vehicle.year
         usual = names.market.distance_from(USUAL_MILES_A_YEAR[names.market.code], "mi") * age
-        if vehicle.mileage is not None and vehicle.mileage < 0.75 * usual:
+        if age > 1 and vehicle.mileage is not None and vehicle.mileage < 0.75 * usual:
             found.append(_("little driven for its age"))
         if age <= 3:
             found.append(_("recent model"))
@@ -75,7 +77,9 @@ def _own_part(live: Live, wish: Preference) -> Condition:
     return wish.condition.but(any=(live.value(wish.field),)) if wish.condition.any else wish.condition
 
 
-def misses(live: Live, constraints: Constraints, names: StockNames) -> list[str]:
-    """The preferences that the shopper stated and that it does not meet."""
-    missed = split_preferences(live, constraints, names)[1]
-    return [wording.describe(wish.field, wish.condition, names) for wish in missed if wish.weight == STATED_WEIGHT]
+def misses(live: Live, constraints: Constraints, names: StockNames, *, implied: bool = False) -> list[str]:
+    """The stated preferences that it does not meet and, with `implied`, then those that a need stands for."""
+    missed = [
+        wish for wish in split_preferences(live, constraints, names)[1] if implied or wish.weight == STATED_WEIGHT
+    ]
+    return list(dict.fromkeys(wording.describe(wish.field, wish.condition, names) for wish in missed))

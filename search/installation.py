@@ -22,8 +22,6 @@ STARTING_LABELS = Path(__file__).parent / "data" / "labels.toml"
 def install() -> None:
     """Fix a new database's market and give it the starting tags and needs. It runs after each migration."""
     code = settings.FORECOURT_MARKET or "us"
-    if code not in MARKETS:
-        raise ImproperlyConfigured(f"FORECOURT_MARKET is {code!r}. Choose one of {', '.join(MARKETS)}.")
     if not Installation.objects.get_or_create(id=1, defaults={"market": code})[1]:
         return
     labels = tomllib.loads(STARTING_LABELS.read_text(encoding="utf-8"))

@@ -1,7 +1,7 @@
 """The smallest changes that would find more vehicles, each with the count that it really gives."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import add
@@ -43,13 +43,18 @@ def _removal(name: str, *values: str) -> Change:
     return Change(op="remove", field=name, strength="must", values=list(values))
 
 
-def offers(constraints: Constraints, total: int, names: StockNames) -> list[Offer]:
-    """A loosening of each must-have that finds more; or, where no single one finds any, the fewest that do together."""
+def offers(constraints: Constraints, total: int, names: StockNames, latest: Collection[str] = ()) -> list[Offer]:
+    """A loosening of each must-have that finds more; or, where no single one finds any, the fewest that do together.
+
+    `latest` names the fields that the shopper has just set, which they are the least likely to give up.
+    """
     singles = [offer for name in constraints.must if (offer := _loosened(constraints, name, total, names))]
-    if singles or total:
-        # A nudge to a figure costs the shopper less than giving a wish up.
-        return sorted(singles, key=lambda offer: (offer.changes[0].op == "remove", -offer.count))[:MOST_OFFERS]
-    return [_loosened_together(constraints, obstacles, names) for obstacles in _fewest_obstacles(constraints, names)]
+    # A nudge to a figure costs the shopper less than giving a wish up.
+    singles.sort(key=lambda offer: (offer.changes[0].op == "remove", offer.changes[0].field in latest, -offer.count))
+    if total or any(offer.changes[0].field not in latest or offer.changes[0].op != "remove" for offer in singles):
+        return singles[:MOST_OFFERS]
+    fewest = _fewest_obstacles(constraints, names, kept=latest if singles else ())
+    return [*singles, *(_loosened_together(constraints, obstacles, names) for obstacles in fewest)][:MOST_OFFERS]
 
 
 def _loosened(constraints: Constraints, name: str, total: int, names: StockNames) -> Offer | None:
@@ -97,22 +102,25 @@ def _rounded(name: str, value: int, *, up: bool) -> int:
     return min(field.high, max(field.low, value))
 
 
-def _fewest_obstacles(constraints: Constraints, names: StockNames) -> list[tuple[str, ...]]:
+def _fewest_obstacles(constraints: Constraints, names: StockNames, kept: Collection[str]) -> list[tuple[str, ...]]:
     """The smallest sets of must-haves that alone stand between the shopper and some vehicle, commonest first."""
+    loose = {name: condition for name, condition in constraints.must.items() if name not in kept}
     fails = {
         f"fails_{name}": Case(When(query.test(name, condition, names), then=Value(0)), default=Value(1))
-        for name, condition in constraints.must.items()
+        for name, condition in loose.items()
     }
     if not fails:
         return []
-    stock = query.matching({}, names).annotate(**fails)
+    stock = query.matching({name: held for name, held in constraints.must.items() if name in kept}, names).annotate(
+        **fails
+    )
     # Leaving out the hopeless rows first spares the database from sorting the whole stock.
     close = stock.alias(failures=reduce(add, fails.values())).filter(failures__lte=2)
     groups = close.values_list(*fails).annotate(count=Count("*")) or stock.values_list(*fails).annotate(
         count=Count("*")
     )
     found = sorted(
-        (sum(failed), -count, tuple(name for name, fail in zip(constraints.must, failed, strict=True) if fail))
+        (sum(failed), -count, tuple(name for name, fail in zip(loose, failed, strict=True) if fail))
         for *failed, count in groups
         if count and any(failed)
     )

@@ -80,7 +80,7 @@ def card(drawn: Drawn, constraints: Constraints, names: StockNames, saved: Colle
         place=_place(live, constraints, names),
         facts=_facts(live, constraints, names),
         strengths=_why_here(drawn, live, constraints, names),
-        misses=", ".join(explain.misses(live, constraints, names)),
+        misses="; ".join(explain.misses(live, constraints, names, implied=True)),
         unlisted=wording.joined([wording.field_words(name, names.market) for name in blanks], _("or")),
         saved=vehicle.pk in saved,
     )

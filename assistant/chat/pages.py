@@ -1,11 +1,14 @@
 """What every shopper's page has in common."""
 
+import re
 import uuid
 from typing import Any
 
 from django.db.models import QuerySet
+from django.db.models.functions import Greatest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
@@ -21,9 +24,21 @@ def conversations_of(request: HttpRequest) -> QuerySet[Conversation]:
     return web.filter(visitor=visitor) if visitor else web.none()
 
 
+def conversation_in_use(request: HttpRequest) -> Conversation:
+    """The one whose page a link was followed from, which tells two tabs apart; or else the latest."""
+    if came_from := re.search(r"/c/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/", request.headers.get("Referer", "")):
+        note_opened(conversations_of(request).filter(public_id=came_from[1]).first(), request)
+    return latest_or_new(request)
+
+
+def note_opened(conversation: Conversation | None, request: HttpRequest) -> None:
+    if conversation and conversation != latest_or_new(request):
+        Conversation.objects.filter(pk=conversation.pk).update(opened_at=timezone.now())
+
+
 def latest_or_new(request: HttpRequest) -> Conversation:
-    """A new one is not stored until its first message."""
-    return conversations_of(request).first() or Conversation()
+    """The one last written in or opened. A new one is not stored until its first message."""
+    return conversations_of(request).order_by(Greatest("updated_at", "opened_at").desc()).first() or Conversation()
 
 
 def shortlist_of(request: HttpRequest) -> dict[int, int]:

@@ -1,5 +1,6 @@
 """Everything that the chat page draws, in a fixed number of queries."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +19,7 @@ from assistant.models import Business, Conversation, Run, Step
 from assistant.replies.reply import Reply
 from assistant.tools.drawing import Drawn, listed
 from assistant.tools.inputs import PAGE_SIZE, MoreResults, ResetSearch, UndoSearch
-from assistant.tools.state import ChatState, Listing
+from assistant.tools.state import ChatState, Listing, Option
 from assistant.turns.showing import show
 from search import wording
 from search.changes import Change
@@ -83,14 +84,18 @@ def _transcript(conversation: Conversation, after: int, names: StockNames) -> di
     if answered:
         before = runs.filter(sequence=conversation.answered).values_list("before__constraints", flat=True).get()
         found["before"] = Constraints.model_validate(before or {})
-        found["options"] = [
-            (
-                Action(label=option.label, calls=option.calls),
-                option.count and wording.number(option.count, names.market),
-            )
-            for option in answered[-1].reply.options
-        ]
+        found["options"] = _buttons(answered[-1].reply.options, names)
     return found | ({"progress": progress(conversation)} if waiting else {})
+
+
+def _buttons(options: Sequence[Option], names: StockNames) -> list[tuple[Action, str]]:
+    return [
+        (
+            Action(label=option.label, calls=option.calls),
+            wording.number(option.count, names.market) if option.count else "",
+        )
+        for option in options
+    ]
 
 
 def progress(conversation: Conversation) -> str:
@@ -119,12 +124,15 @@ def _controls(state: ChatState) -> dict[str, Any]:
 def _list(listing: Listing, names: StockNames, saved: dict[int, int]) -> dict[str, Any]:
     drawn = show(listing, names)
     total = listing.total - sum(bool(one.gone) for one in drawn)
+    same_sort = Change(op="set", field="sort", values=[listing.constraints.sort])
     left = listing.total - len(listing.earlier) - len(listing.items)
     return {
         "listing": listing,
         "cards": [card(one, listing.constraints, names, saved) for one in drawn],
         "total": total,
         "total_text": wording.number(total, names.market),
+        "offers": _buttons(listing.offers, names),
+        "back": changing(_("Back to the first matches"), same_sort) if listing.earlier or listing.unconfirmed else None,
         "more": action(_("Show more"), MoreResults()) if left > 0 else None,
     }
 

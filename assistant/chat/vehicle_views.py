@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from assistant.chat.cards import card
 from assistant.chat.chips import chips
-from assistant.chat.pages import fragment, latest_or_new, page, shortlist_of, wants_fragment
+from assistant.chat.pages import conversation_in_use, fragment, page, shortlist_of, wants_fragment
 from assistant.chat.price_plot import price_plot
 from assistant.chat.refusals import refusal_of
 from assistant.chat.screen import unnumbered
@@ -31,7 +31,7 @@ SIMILAR_SHOWN = 4
 
 
 def _current_search(request: HttpRequest) -> tuple[Conversation, Constraints]:
-    conversation = latest_or_new(request)
+    conversation = conversation_in_use(request)
     return conversation, ChatState.model_validate(conversation.state).constraints
 
 
@@ -60,7 +60,7 @@ def vehicle(request: HttpRequest, stock_id: str) -> HttpResponse:
 def _like(vehicle: Vehicle) -> Constraints:
     price = Condition(min=max(1, vehicle.price * 3 // 4), max=min(FIELDS["price"].high, vehicle.price * 5 // 4))
     must = {"price": price} | ({"body": Condition(any=(vehicle.body,))} if vehicle.body else {})
-    prefer = {"make_model": Condition(any=(f"{vehicle.make} {vehicle.model}",))}
+    prefer = {"year": Condition(min=max(1900, vehicle.year - 2))} if vehicle.year else {}
     return Constraints(must=must, prefer=prefer | ({"fuel": Condition(any=(vehicle.fuel,))} if vehicle.fuel else {}))
 
 

@@ -8,11 +8,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from assistant.chat.actions import Action, changing
 from assistant.chat.chips import chips
 from assistant.chat.filters import FilterForm
-from assistant.chat.pages import conversations_of, fragment, latest_or_new, page, wants_fragment
+from assistant.chat.pages import conversations_of, fragment, latest_or_new, note_opened, page, wants_fragment
 from assistant.chat.refusals import refusal_of
 from assistant.chat.screen import progress, screen
 from assistant.chat.sending import TooFast, send, whole_number
@@ -41,6 +42,9 @@ def _update(request: HttpRequest, conversation: Conversation) -> HttpResponse:
     if not wants_fragment(request):
         return redirect(f"{address}#tail")
     after = whole_number(request.POST.get("after") or request.GET.get("after")) or 0
+    if after > conversation.answered:
+        # The page shows a conversation that has been deleted since.
+        return HttpResponseClientRedirect(address)
     response = fragment(request, "chat/update.html", screen(request, conversation, after))
     response["HX-Replace-Url"] = address
     # Lets the page ignore a slow response that a later one has overtaken.
@@ -76,7 +80,9 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def conversation(request: HttpRequest, public_id: uuid.UUID) -> HttpResponse:
-    return _chat_page(request, own_conversation(request, public_id))
+    own = own_conversation(request, public_id)
+    note_opened(own, request)
+    return _chat_page(request, own)
 
 
 @require_safe

@@ -31,6 +31,8 @@ class Conversation(Leased):
     answered = models.IntegerField(default=0, editable=False)
     created_at = models.DateTimeField(_("Started"), default=timezone.now, editable=False)
     updated_at = models.DateTimeField(_("Last message"), default=timezone.now, editable=False, db_index=True)
+    # When the shopper last opened it. The pages about vehicles belong to the one last used.
+    opened_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         default_permissions = ()

@@ -45,7 +45,9 @@ def shortlisted(result: Shortlisted) -> str:
 
 
 def drafted(result: Drafted) -> str:
-    what = {"question": _("a question"), "test_drive": _("a test drive"), "callback": _("a call back")}[result.kind]
+    what = {"question": _("your question"), "test_drive": _("your test drive"), "callback": _("your call back")}[
+        result.kind
+    ]
     if result.vehicle:
         what = _("%(request)s (%(vehicle)s)") % {"request": what, "vehicle": result.vehicle.title}
     return _("Here is the form for %s. Nothing is sent until you confirm it.") % what

@@ -46,12 +46,12 @@ def _fresh_search(
             for name in last.mostly_unlisted
             if name not in start.must
         ),
-        *(_estimate(search.estimate, names) for search in searches if search.estimate),
         _opening(searches, start, after, dropped, names, turn),
+        *(_estimate(search.estimate, names) for search in searches if search.estimate),
         *(_gave_way(one, names) for one in dropped),
     ]
     if not (after.question and after.question.kind == "clarify" and constraints.same_search(before.constraints)):
-        sentences += _findings(last, after, names, turn)
+        sentences += _findings(last, before, after, names, turn)
     paragraphs = [" ".join(filter(None, sentences)), *_needs(start, constraints, names), *_picks(last.picks, names)]
     return list(filter(None, paragraphs))
 
@@ -63,8 +63,8 @@ def _paging(result: SearchResult, after: ChatState, names: StockNames) -> str:
         return _("That is all of them.") if result.total else _("Nothing matches this search yet.")
     if after.listing and after.listing.unconfirmed:
         return ngettext(
-            "%s vehicle meets everything that it lists, but is not confirmed. Ask us about it to be sure.",
-            "%s vehicles meet everything that they list, but are not confirmed. Ask us about one to be sure.",
+            "%s vehicle might fit, but its listing doesn't say enough. Ask us about it to be sure.",
+            "%s vehicles might fit, but their listings don't say enough. Ask us about one to be sure.",
             result.total,
         ) % wording.number(result.total, names.market)
     total = wording.number(result.total, names.market)
@@ -94,7 +94,10 @@ def _opening(
         lead = varied(turn, _("Done: %s."), _("Got it: %s."), _("Okay: %s."), _("Sure: %s."))
         return f"{fresh} {lead % '; '.join(differences)}".strip()
     unchanged = (
-        last.action == "changed" and not last.unapplied and not (after.question and after.question.kind == "clarify")
+        last.action == "changed"
+        and now.same_search(start)
+        and not last.unapplied
+        and not (after.question and after.question.kind == "clarify")
     )
     return fresh or (_("That leaves your search as it was.") if unchanged else "")
 
@@ -102,7 +105,7 @@ def _opening(
 def _differences(before: Constraints, after: Constraints, dropped: list[Dropped], names: StockNames) -> list[str]:
     gained: dict[Strength, list[str]] = {"must": [], "prefer": []}
     for strength, name, condition in sorted(after.conditions(), key=lambda held: SPOKEN_ORDER.get(held[1], 0)):
-        if (new := _new_in(condition, before.get(strength, name))) != NOTHING:
+        if name != "needs" and (new := _new_in(condition, before.get(strength, name))) != NOTHING:
             gained[strength].append(wording.describe(name, new, names))
     explained = {one.field for one in dropped}
     lost = [
@@ -160,17 +163,26 @@ def _estimate(estimate: Estimate, names: StockNames) -> str:
     }
 
 
-def _findings(result: SearchResult, after: ChatState, names: StockNames, turn: int) -> Iterator[str]:
+def _findings(result: SearchResult, before: ChatState, after: ChatState, names: StockNames, turn: int) -> Iterator[str]:
     constraints = after.constraints
     if not result.total:
         yield _no_matches(result, constraints, names)
     else:
         yield _count(result, constraints, names, turn)
+        was_first = before.listing.items[0].stock_id if before.listing and before.listing.items else ""
+        if (top := result.top) and constraints.wishes() and top.vehicle.stock_id != was_first and not after.choosing:
+            yield _standing_out(top, names, turn)
         stated = constraints.prefer.keys() - {"needs"}
         if stated and constraints.sort == "best" and not result.ideal:
             yield _("None has everything you'd like, so the closest come first.")
         if constraints.sort == "distance" and not constraints.cities:
             yield _("Tell me your city and I'll put the nearest first.")
+
+
+def _standing_out(top: Pick, names: StockNames, turn: int) -> str:
+    parts = {"vehicle": top.vehicle.title, "price": wording.fact("price", top.vehicle.values["price"], names)}
+    lead = varied(turn, _("First up is a %(vehicle)s at %(price)s"), _("Top of the list is a %(vehicle)s at %(price)s"))
+    return f"{lead % parts} ({top.reasons[0]})." if top.reasons else f"{lead % parts}."
 
 
 def _count(result: SearchResult, constraints: Constraints, names: StockNames, turn: int) -> str:
@@ -185,7 +197,7 @@ def _count(result: SearchResult, constraints: Constraints, names: StockNames, tu
     ways = (
         _("That gives %(count)s matches, from %(price)s."),
         _("I found %(count)s, starting at %(price)s."),
-        _("%(count)s match, from %(price)s."),
+        _("There are %(count)s, from %(price)s."),
     )
     return varied(turn, *ways) % parts
 
@@ -194,13 +206,18 @@ def _no_matches(result: SearchResult, constraints: Constraints, names: StockName
     if not constraints.must:
         return _("We have no vehicles for sale just now.")
     obstacles = [f"“{wording.describe(name, constraints.must[name], names)}”" for name in result.obstacles]
+    makes = constraints.get("must", "make_model").any
+    if makes and not any(map(names.models_named, makes)):
+        return _("We have no %s in stock.") % wording.joined(makes, _("or"))
     if not obstacles:
         return _("Nothing is confirmed to match that.")
     if result.obstacles_combine:
         return _("Nothing matches, and no single change is enough: %s stand in the way.") % wording.joined(obstacles)
     if len(obstacles) == 1:
         return _("Nothing matches, and the obstacle is %s.") % obstacles[0]
-    return _("Nothing matches all of that. Easing %s would do it.") % wording.joined(obstacles, _("or"))
+    return _("Nothing matches all of that, but giving a little on %s would find some.") % wording.joined(
+        obstacles, _("or")
+    )
 
 
 def _needs(before: Constraints, after: Constraints, names: StockNames) -> Iterator[str]:

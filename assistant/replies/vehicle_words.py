@@ -56,6 +56,8 @@ def _line(vehicle: Facts, fields: tuple[str, ...], result: Description, names: S
         *(_value(vehicle, name, names) for name in fields),
     ]
     caveat = _(" It %s.") % why_gone(vehicle.gone, names) if vehicle.gone else ""
+    if verdict := result.verdicts.get(vehicle.stock_id):
+        caveat = _(" Its price is %s.") % verdict + caveat
     return f"{named(vehicle)}: {'; '.join(answers)}.{caveat}"
 
 
@@ -106,6 +108,9 @@ def _extreme(result: Description, names: StockNames) -> str:
     )
     blank = sum(name not in vehicle.values for vehicle in result.vehicles)
     caveat = ngettext(" %d lists none.", " %d list none.", blank) % blank if blank else ""
+    if result.out_of:
+        counts = {"shown": len(result.vehicles), "total": wording.number(result.out_of, names.market)}
+        caveat += _(" That is among the %(shown)d shown; sort the list to rank all %(total)s.") % counts
     return text % parts + caveat
 
 

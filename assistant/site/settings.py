@@ -9,6 +9,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from assistant.site.secret_key import stored_secret_key
+from search.markets import MARKETS
 
 # Lets the admin's classes take type arguments at run time.
 django_stubs_ext.monkeypatch()
@@ -21,6 +22,8 @@ DATA_DIR = Path(env.str("FORECOURT_DATA_DIR", "") or ".data").expanduser().resol
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 FORECOURT_MARKET = env.str("FORECOURT_MARKET", "").lower()
+if FORECOURT_MARKET not in ("", *MARKETS):
+    raise ImproperlyConfigured(f"FORECOURT_MARKET is {FORECOURT_MARKET!r}. Choose one of {', '.join(MARKETS)}.")
 FORECOURT_ROUTING = env.str("FORECOURT_ROUTING", "") or "auto"
 FORECOURT_PRIVATE_ADDRESSES = env.bool("FORECOURT_PRIVATE_ADDRESSES", False)
 FORECOURT_ADDRESS_MESSAGES_AN_HOUR = env.int("FORECOURT_ADDRESS_MESSAGES_AN_HOUR", 3000)

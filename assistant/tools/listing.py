@@ -64,6 +64,10 @@ def search(state: ChatState, context: ToolContext, question: Question | None = N
             return outcome(state.but(choosing=False), page, names, **result)
     if question is None:
         question = _follow_up(state, page, names, result)
+        if question and state.listing and not page.total:
+            state = state.but(listing=state.listing.but(offers=question.options))
+    if page.total > 1 and (top := page.matches[:1]):
+        result["top"] = picks([Drawn(1, listed(top[0], constraints, names), top[0], "")], (), constraints, names)[0]
     asked = (*state.asked, question.field) if question and question.field not in ("", *state.asked) else state.asked
     return outcome(state.but(question=question, asked=asked), page, names, **result)
 
@@ -72,21 +76,22 @@ def _follow_up(state: ChatState, page: Page, names: StockNames, result: dict[str
     """Offers where they would help, and otherwise a question. What stands in the way goes into `result`."""
     constraints = state.constraints
     if page.total <= FEW:
-        offers = relaxations.offers(constraints, page.total, names)
+        offers = relaxations.offers(constraints, page.total, names, state.last_changed)
         together = bool(offers) and len(offers[0].changes) > 1
-        blocking = [change.field for offer in (offers[:1] if together else offers) for change in offer.changes]
+        easing = offers[:1] if together else [offer for offer in offers if len(offer.changes) == 1]
+        blocking = list(dict.fromkeys(change.field for offer in easing for change in offer.changes))
         result |= {"obstacles": tuple(blocking), "obstacles_combine": together}
     elif result.get("already_sorted"):
         offers = relaxations.better_extremes(constraints, names)
     else:
         offers = []
-    text = _("Would one of these do?") if len(offers) > 1 else _("Would this do?")
+    text = _("Shall I widen the search?")
     if not offers and "location" in state.last_changed and (near := relaxations.nearby(constraints, page.total, names)):
         figures = {
-            "count": wording.number(near.count, names.market),
+            "count": wording.number(near.count - page.total, names.market),
             "reach": wording.length(NEARBY_RADIUS, names.market),
         }
-        offers, text = [near], _("There are %(count)s within %(reach)s. Shall I include them?") % figures
+        offers, text = [near], _("I have %(count)s more within %(reach)s. Shall I include them?") % figures
     options = [questions.accepting(offer, constraints, names) for offer in offers]
     if page.total <= FEW or result["mostly_unlisted"]:
         count, fields = relaxations.unlisted(constraints, names)
@@ -109,11 +114,13 @@ def _varied(drawn: list[Drawn]) -> list[Drawn]:
 def picks(
     drawn: Sequence[Drawn], fields: Sequence[str], constraints: Constraints, names: StockNames
 ) -> tuple[Pick, ...]:
+    merits = [(one, one.live, strengths(one.live, constraints, names)) for one in drawn if one.live and not one.gone]
+    # What they all have is no reason to choose one of them.
+    shared = set.intersection(*(set(own) for _one, _live, own in merits)) if len(merits) > 1 else set()
     found = []
-    for one in drawn:
-        if one.live and not one.gone:
-            named = [wording.stated(one.live, name, names) for name in fields]
-            reasons = [*named, *strengths(one.live, constraints, names), wording.stated(one.live, "mileage", names)]
-            best = tuple(dict.fromkeys(filter(None, reasons)))[: max(3, len(fields))]
-            found.append(Pick(vehicle=facts(one, constraints, names), reasons=best))
+    for one, live, own in merits:
+        named = [wording.stated(live, name, names) for name in fields]
+        distinct = [merit for merit in own if merit not in shared]
+        reasons = dict.fromkeys(filter(None, [*named, *distinct, wording.stated(live, "mileage", names), *own]))
+        found.append(Pick(vehicle=facts(one, constraints, names), reasons=tuple(reasons)[: max(3, len(fields))]))
     return tuple(found)

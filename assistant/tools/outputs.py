@@ -53,6 +53,7 @@ class SearchResult(Frozen):
     already_sorted: bool = False
     estimate: Estimate | None = None
     picks: tuple[Pick, ...] = ()
+    top: Pick | None = None
     # The stock's row ids that the query found and the recheck turned away, with the reason.
     turned_away: dict[str, str] = {}
 
@@ -66,6 +67,10 @@ class Description(Frozen):
     unheld: tuple[str, ...] = ()
     pick: Extreme | None = None
     picked: tuple[str, ...] = ()
+    # Set where the pick is only among those shown, of this many matches.
+    out_of: int | None = None
+    # How each price compares with similar stock, by stock id.
+    verdicts: dict[str, str] = {}
 
 
 class Summary(Frozen):

@@ -53,7 +53,7 @@ def _loosening_words(change: Change, constraints: Constraints, names: StockNames
     if name == "price" and change.max:
         return _("raise the budget to %s") % wording.money(change.max, names.market)
     words = wording.describe(name, change.wanted(), names)
-    return _("try any %s") % words if change.values else _("allow %s") % words
+    return _("try any %s") % words if change.values else _("make it %s") % words
 
 
 def seeing_unconfirmed(count: int, fields: list[str], names: StockNames) -> Option:
@@ -84,7 +84,7 @@ def next_question(state: ChatState, page: Page, names: StockNames) -> Question |
     candidates = []
     for name, appeal in APPEAL.items():
         # A list in order of price has no spread of prices at its head.
-        if _is_open(name, state) and SORTS[state.constraints.sort].field != name:
+        if _is_open(name, state) and name not in state.last_changed and SORTS[state.constraints.sort].field != name:
             groups = _groups(name, page)
             shares = [count / groups.total() for count in groups.values()]
             spread = min(1.5, -sum(share * math.log2(share) for share in shares))

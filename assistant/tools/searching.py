@@ -20,6 +20,7 @@ from assistant.tools.inputs import (
     call,
 )
 from assistant.tools.outputs import Estimate, MonthlyBudget, SearchResult
+from assistant.tools.questions import CHOOSING_FIELDS
 from assistant.tools.state import ChatState, Option, Question
 from assistant.tools.vehicles import chosen
 from search import wording
@@ -60,7 +61,12 @@ def _changed(changes: list[Change], context: ToolContext, **result: Any) -> Outc
             else:
                 unapplied.append(words)
     state = _moved_to(constraints, context).but(last_changed=tuple(dict.fromkeys(change.field for change in changes)))
-    sorted_again = before.sort != "best" and constraints.same_search(before) and state.last_changed == ("sort",)
+    sorted_again = (
+        context.caller != "click"
+        and before.sort != "best"
+        and constraints.same_search(before)
+        and state.last_changed == ("sort",)
+    )
     return listing.search(
         state,
         context,
@@ -183,6 +189,8 @@ def set_monthly_budget(arguments: SetMonthlyBudget, context: ToolContext) -> Out
 def recommend(arguments: Recommend, context: ToolContext) -> Outcome:
     state = context.state
     if not (arguments.positions or arguments.stock_ids):
+        # Questions that went by as suggestions are worth asking now that help is wanted.
+        state = state if state.choosing else state.but(asked=tuple(set(state.asked) - set(CHOOSING_FIELDS)))
         return listing.search(state.but(choosing=True), context, action="recommend")
     # Judged afresh, since the list on screen may be an unconfirmed one, or from an earlier search.
     must, names = state.constraints.must, context.names

@@ -35,6 +35,13 @@ class Listed(Frozen):
     score_parts: dict[str, int] = {}
 
 
+class Option(Frozen):
+    label: str
+    calls: tuple[ToolCall, ...] = ()
+    # The exact number of matches that it leads to, where that is promised.
+    count: int | None = None
+
+
 class Listing(Frozen):
     """A list is filled once. Later draws recheck it and keep its positions."""
 
@@ -46,13 +53,8 @@ class Listing(Frozen):
     earlier: tuple[int, ...] = ()
     # Lists vehicles that lack a value for a must-have, and so are not matches.
     unconfirmed: bool = False
-
-
-class Option(Frozen):
-    label: str
-    calls: tuple[ToolCall, ...] = ()
-    # The exact number of matches that it leads to, where that is promised.
-    count: int | None = None
+    # The ways out of an empty list, which stay with it while the talk moves on.
+    offers: tuple[Option, ...] = ()
 
 
 class Question(Frozen):

@@ -33,7 +33,7 @@ def ask_shopper(arguments: AskShopper, context: ToolContext) -> Outcome:
     elif arguments.topic == "which_vehicle" and context.on_screen and context.on_screen.items:
         question = Question(kind="clarify", text=_("Which one do you mean? Its number will do."))
     else:
-        text = _("I'm not sure what you mean. Could you give me a budget, a kind of vehicle or a make?")
+        text = _("I didn't follow that. Could you put it another way, or say “help”?")
         question = Question(kind="clarify", text=text)
     return Outcome(Asked(question=question.text), context.state.but(question=question))
 
@@ -60,8 +60,10 @@ def small_talk(arguments: SmallTalk, context: ToolContext) -> Outcome:
 
 
 def business_answer(arguments: BusinessAnswer, context: ToolContext) -> Outcome:
-    for answer in Answer.objects.all():
-        if fold(arguments.topic) in map(fold, (answer.slug, *answer.phrase_list())):
+    # The topic "returns" also finds an answer that staff named "Return policy".
+    stem = fold(arguments.topic).removesuffix("s")
+    for answer in sorted(Answer.objects.all(), key=lambda answer: answer.slug != arguments.topic):
+        if stem and any(stem in fold(words) for words in (answer.slug, *answer.phrase_list())):
             return Outcome(Quoted(topic=answer.slug, text=answer.text), context.state)
     contact = Option(label=_("Ask our team"), calls=(call(DraftEnquiry(kind="question")),))
     return Outcome(Quoted(topic=arguments.topic), context.state.suggesting(Question(kind="offer", options=(contact,))))

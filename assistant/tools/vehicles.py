@@ -9,9 +9,10 @@ from assistant.models import ShortlistEntry
 from assistant.models.shortlist import SHORTLIST_FULL, has_room
 from assistant.tools.contract import Outcome, ToolContext, ToolError
 from assistant.tools.drawing import Drawn, draw, draw_by_stock_id, facts
-from assistant.tools.inputs import DescribeVehicles, DraftEnquiry, Shortlist, VehicleChoice
+from assistant.tools.inputs import MOST_COMPARED, DescribeVehicles, DraftEnquiry, Shortlist, VehicleChoice
 from assistant.tools.outputs import Description, Drafted, Shortlisted
 from assistant.tools.state import EnquiryDraft, Facts, Listed
+from search.explain import price_badge
 from search.fields import FIELDS
 from search.models import Status
 from search.names import StockNames
@@ -28,7 +29,7 @@ def chosen(choice: VehicleChoice, context: ToolContext) -> list[Drawn]:
             return named
     drawn = draw(context.on_screen, context.names)
     if not drawn:
-        raise ToolError("not_found", _("There are no vehicles in your list for me to talk about yet."))
+        raise ToolError("not_found", _("Search first, and then ask me about any vehicle by its number."))
     if any(position > len(drawn) for position in choice.positions):
         text = ngettext("The list has only %d vehicle.", "The list has only %d vehicles.", len(drawn))
         raise ToolError("not_found", text % len(drawn))
@@ -37,7 +38,10 @@ def chosen(choice: VehicleChoice, context: ToolContext) -> list[Drawn]:
 
 def describe_vehicles(arguments: DescribeVehicles, context: ToolContext) -> Outcome:
     names, state = context.names, context.state
-    vehicles = tuple(facts(one, state.constraints, names) for one in chosen(arguments, context))
+    drawn = chosen(arguments, context)
+    if len(drawn) > MOST_COMPARED and not (arguments.fields or arguments.values or arguments.stock_ids):
+        raise ToolError("not_found", _("Which ones? Give me up to four by their numbers, or tick them to compare."))
+    vehicles = tuple(facts(one, state.constraints, names) for one in drawn)
     holders = {value: _field_holding(value, names) for value in arguments.values}
     fields = tuple(name for name in dict.fromkeys(arguments.fields) if name != "needs")
     output = Description(
@@ -48,6 +52,12 @@ def describe_vehicles(arguments: DescribeVehicles, context: ToolContext) -> Outc
     )
     if arguments.pick and fields:
         output = output.but(pick=arguments.pick, picked=_extremes(vehicles, fields[0], arguments.pick == "highest"))
+        whole_list = not (arguments.positions or arguments.stock_ids)
+        if whole_list and context.on_screen and context.on_screen.total > len(vehicles):
+            output = output.but(out_of=context.on_screen.total)
+    elif len(drawn) <= MOST_COMPARED and ("price" in fields or not (fields or holders)):
+        badges = {one.listed.stock_id: price_badge(one.live.vehicle, names) for one in drawn if one.live}
+        output = output.but(verdicts={stock_id: badge.detail for stock_id, badge in badges.items() if badge})
     state = state.but(
         last_vehicles=output.picked or tuple(vehicle.stock_id for vehicle in vehicles),
         last_asked_fields=fields,
@@ -107,4 +117,7 @@ def draft_enquiry(arguments: DraftEnquiry, context: ToolContext) -> Outcome:
     drawn = _named_or_last(arguments, context)
     vehicle = _as_now(drawn[0]) if drawn else None
     draft = EnquiryDraft(key=uuid.uuid4().hex, kind=arguments.kind, vehicle=vehicle)
-    return Outcome(Drafted(kind=arguments.kind, vehicle=vehicle), context.state.but(enquiry=draft))
+    return Outcome(
+        Drafted(kind=arguments.kind, vehicle=vehicle),
+        context.state.but(enquiry=draft, last_vehicles=(vehicle.stock_id,) if vehicle else ()),
+    )

@@ -4,7 +4,8 @@
   const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
   // One message is in flight at a time, so that they reach the server in the order they were sent.
   const outbox = [];
-  let failed = null;
+  let unsent = [];
+  let place = null;
 
   function scrollToLatest() {
     const chat = byId("chat");
@@ -20,21 +21,20 @@
     if (!box) return;
     box.hidden = !text;
     box.querySelector("p").textContent = text;
-    byId("retry").hidden = !failed;
+    byId("retry").hidden = !unsent.length;
   }
 
   function enqueue(message) {
-    const same = (other) => other.text === message.text && other.do === message.do;
-    if (message.do && outbox.some(same)) return;
+    if (message.do && outbox.some((other) => other.do === message.do)) return;
     message.bubble = Object.assign(document.createElement("p"), {
       className: message.do ? "said clicked" : "said",
       textContent: message.do ? JSON.parse(message.do).label : message.text,
     });
     byId("chat").append(message.bubble);
     // A retry keeps its nonce, so that a message which did arrive is not taken in twice.
-    message.nonce ??= failed && same(failed) ? failed.nonce : undefined;
+    message.nonce ??= crypto.getRandomValues(new Uint32Array(4)).join("");
     message.on_screen ??= byId("on-screen").value;
-    failed = null;
+    unsent = [];
     showProblem("");
     scrollToLatest();
     if (outbox.push(message) === 1) sendNext();
@@ -43,18 +43,28 @@
   function sendNext() {
     const [message] = outbox;
     if (!message) return;
-    message.nonce ??= byId("nonce").value;
     const { bubble, ...values } = message;
     htmx.ajax("POST", byId("say").action, { source: "#say", swap: "none", values }).catch(() => {});
   }
 
+  const wordsOf = (messages) => messages.map((message) => message.text).filter(Boolean).join("\n");
+
   function giveBack(xhr) {
-    const unsent = outbox.splice(0);
     const box = byId("message");
-    failed = unsent[0];
+    unsent = outbox.splice(0);
     for (const message of unsent) message.bubble.remove();
-    box.value = [...unsent.map((message) => message.text), box.value].filter(Boolean).join("\n");
+    box.value = wordsOf([...unsent, { text: box.value }]);
     showProblem(explanation(xhr));
+  }
+
+  function retry() {
+    const box = byId("message");
+    const words = wordsOf(unsent);
+    // Once the shopper has reworded it, it is a new message.
+    if (!box.value.startsWith(words)) return byId("say").requestSubmit();
+    box.value = box.value.slice(words.length).trimStart();
+    unsent.forEach((message) => enqueue(message));
+    if (words) box.focus();
   }
 
   function explanation(xhr) {
@@ -71,6 +81,8 @@
       byId("sheet").close();
       if (button.dataset.shows === "chat") byId("view-chat").checked = true;
       enqueue({ do: button.value });
+    } else if (box.value.trim() && box.value === wordsOf(unsent)) {
+      retry();
     } else if (box.value.trim()) {
       enqueue({ text: box.value });
       box.value = "";
@@ -95,7 +107,7 @@
     const { target } = event;
     for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
     if (target.id === "sheet") target.close();
-    if (target.id === "retry") failed.do ? enqueue({ do: failed.do }) : byId("say").requestSubmit();
+    if (target.id === "retry") retry();
     const share = target.closest(".share");
     if (share && navigator.clipboard) {
       event.preventDefault();
@@ -104,14 +116,6 @@
         () => open(share.href),
       );
     }
-  });
-
-  document.addEventListener("change", ({ target }) => {
-    if (target.name !== "v") return;
-    const boxes = [...document.querySelectorAll("input[name=v]")];
-    const ticked = boxes.filter((box) => box.checked).length;
-    for (const box of boxes) box.disabled = ticked >= 4 && !box.checked;
-    byId("compare").querySelector("button").disabled = ticked < 2;
   });
 
   // A photo that fails to load gives way to the drawing beneath it.
@@ -131,11 +135,13 @@
     main.dataset.progress = progress;
     const list = byId("on-screen").value;
     const focused = document.activeElement;
+    const fromResults = Boolean(focused.closest("#results, #wishes, #sheet"));
+    const form = byId("tail").querySelector("form");
     if (detail.requestConfig.elt.closest("#sheet")) byId("sheet").close();
-    setTimeout(() => afterTurn(list, focused));
+    setTimeout(() => afterTurn(list, focused, fromResults, form));
   });
 
-  function afterTurn(earlierList, focused) {
+  function afterTurn(earlierList, focused, fromResults, earlierForm) {
     const seen = new Set();
     for (const exchange of document.querySelectorAll(".exchange")) {
       if (seen.has(exchange.dataset.sequence)) exchange.remove();
@@ -144,15 +150,27 @@
     if (!byId("chat")) return;
     if (byId("on-screen").value !== earlierList) byId("results").scrollTop = 0;
     scrollToLatest();
-    if (focused !== document.body && document.activeElement === document.body) {
-      const inResults = byId("view-results").checked;
+    const form = byId("tail").querySelector("form");
+    if (form && form !== earlierForm && hasKeyboard()) {
+      form.querySelector("input[name=name]")?.focus({ preventScroll: true });
+    } else if (focused !== document.body && document.activeElement === document.body) {
+      const inResults = byId("view-results").checked || (fromResults && hasKeyboard());
       byId(inResults ? "results-heading" : hasKeyboard() ? "message" : "chat").focus({ preventScroll: true });
     }
   }
 
   document.addEventListener("htmx:afterSwap", ({ detail }) => {
-    if (detail.target?.id === "sheet" && !detail.target.open) detail.target.showModal();
-    if (detail.target === document.body) start();
+    if (detail.target?.id !== "sheet") return;
+    if (!detail.target.open) detail.target.showModal();
+    detail.target.querySelector("[aria-invalid]")?.focus();
+  });
+
+  // Coming back from a vehicle's page returns to the same place in the same list.
+  document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+    if (!detail.requestConfig?.boosted) return;
+    const isLink = detail.requestConfig.verb === "get";
+    if (!isLink) place = null;
+    else if (byId("chat")) place = { list: byId("on-screen").value, top: byId("results").scrollTop, view: byId("view-results").checked };
   });
 
   document.addEventListener("htmx:afterRequest", ({ detail }) => {
@@ -178,11 +196,20 @@
 
   function start() {
     outbox.length = 0;
-    failed = null;
+    unsent = [];
     document.querySelectorAll(".photo").forEach((photo) => photo.currentSrc && dropIfBroken(photo));
     scrollToLatest();
+    if (place && place.list === byId("on-screen")?.value) {
+      byId("view-results").checked = place.view;
+      byId("results").scrollTop = place.top;
+    }
     if (hasKeyboard() && self === top) byId("message")?.focus();
   }
-  document.addEventListener("htmx:historyRestore", start);
+  // However the page arrives: by a link, by the back button, or afresh.
+  let main = byId("main");
+  new MutationObserver(() => {
+    if (main === (main = byId("main"))) return;
+    setTimeout(start);
+  }).observe(document.body, { childList: true });
   start();
 })();

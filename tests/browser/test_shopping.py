@@ -223,7 +223,17 @@ def test_the_chat_works_with_javascript_off(browser, live_server, stock, page_op
         expect_chips(page, "Sedan", "Up to $15,000")
 
 
-def test_asking_from_a_vehicles_own_page_opens_the_form_in_the_chat(page, stock):
-    page.goto("/vehicles/V1/")
-    press(page, "Book a test drive")
-    expect(page.locator("#tail form").first).to_contain_text("2021 Ford Escape")
+def test_a_vehicles_page_leads_back_to_the_same_place_or_on_to_the_form(page, stock):
+    page.goto("/")
+    for text in ("hello", "help", "help", "under 40k", "cheapest first"):
+        say(page, text)
+    view(page, "results")
+    page.locator(".card").first.get_by_role("checkbox").check()
+    link = page.locator(".card h3 a").nth(9)
+    link.click()
+    page.get_by_role("link", name="Back to your search").click()
+    expect(link).to_be_in_viewport()
+    expect(page.locator(".card").first.get_by_role("checkbox")).to_be_checked()
+    link.click()
+    page.get_by_role("button", name="Book a test drive").click()
+    expect(page.get_by_label("Your name")).to_be_in_viewport()

@@ -16,6 +16,7 @@ from waitress.server import create_server
 from assistant.llm.status import model_status
 from assistant.reader import warm
 from search.installation import stock_names
+from search.models import Installation
 from search.names import StockNames
 
 THREADS = 8
@@ -50,7 +51,9 @@ class Command(BaseCommand):
             raise CommandError(f"Can't listen on {host}:{port} ({error}). Choose another with --port.") from error
         # The first page needs no vocabulary, so it doesn't wait for it.
         threading.Thread(target=_warm_up, args=[names], daemon=True).start()
-        address = settings.FORECOURT_URL or f"http://{host}:{port}"
+        address = settings.FORECOURT_URL or f"http://127.0.0.1:{port}"
+        if not settings.FORECOURT_URL and host not in settings.ALLOWED_HOSTS:
+            self.stdout.write("Only localhost is answered. Set FORECOURT_URL to the address that others will use.")
         self.stdout.write(f"{model_status()}\nChat at {address}/ and the admin at {address}/admin/")
         self.stdout.flush()
         # On SystemExit the server stops listening and lets the requests in hand finish.
@@ -63,7 +66,8 @@ class Command(BaseCommand):
 
 def _migrate() -> None:
     executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    # A first start that was cut short may have made the tables but not their starting rows.
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()) or not Installation.objects.exists():
         call_command("migrate", verbosity=0)
 
 

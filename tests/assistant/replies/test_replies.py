@@ -126,7 +126,7 @@ def test_a_monthly_budget_needs_finance_terms(chat, three):
 def test_the_business_is_quoted_unchanged_or_not_at_all(chat):
     reply = chat("what are your opening hours?")
     assert ("I don't know" in reply.text, reply.options[0].label) == (True, "Ask our team")
-    Answer.objects.create(slug="hours", name="Opening hours", text="Nine to five,\nclosed on Sundays.")
+    Answer.objects.create(slug="opening-hours", name="Opening hours", text="Nine to five,\nclosed on Sundays.")
     assert chat("what are your opening hours?").quotes == ("Nine to five,\nclosed on Sundays.",)
 
 
@@ -192,3 +192,8 @@ def test_a_stated_preference_outranks_any_needs(chat, many):
     chat("a family car")
     assert "None has everything" not in chat("ideally red").text
     assert chat("how much is the first one?").about == (red.stock_id,)
+
+
+def test_a_pick_from_one_page_says_that_there_are_more(chat, many):
+    chat("most expensive first")
+    assert "among the 12 shown" in chat("which of these is the cheapest?").text

@@ -75,3 +75,15 @@ def test_a_city_alone_offers_what_is_nearby():
     for city in ["Austin"] * 3 + ["Round Rock", "Dallas"]:
         add_vehicle(city=city)
     assert offered(location={"cities": ["Austin, TX"]}) == [("Look within 50 miles", 4)]
+
+
+def test_what_was_just_asked_for_is_not_the_only_thing_offered_up():
+    add_vehicle(body="pickup", towing=9000, drivetrain="4wd")
+    add_vehicle(body="minivan", towing=3500, drivetrain="fwd")
+    must = {"body": {"any": ["minivan"]}, "towing": {"min": 7000}, "drivetrain": {"any": ["4wd"]}}
+    state = ChatState(constraints=Constraints(must=must), last_changed=("body",))
+    found = listing.search(state, ToolContext(caller="click", names=stock_names()), action="changed")
+    assert [option.label for option in found.state.listing.offers] == [
+        "Drop “minivan”",
+        "Make it at least 3,500 lb towing and drop “4WD”",
+    ]
