@@ -14,6 +14,12 @@ COMPANY_SECONDS = 10
 BULK_SETTINGS = {"synchronous": 1, "cache_size": -64_000, "wal_autocheckpoint": 25_000}
 
 
+def give_way() -> None:
+    """Call between the transactions of a job that is in no hurry, so that the chat gets its turn."""
+    if _on_sqlite_between_transactions():
+        time.sleep(GAP_IN_COMPANY)
+
+
 class Pacer:
     """Leaves gaps between a job's transactions, and longer ones while anyone else has been writing."""
 
