@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from assistant.chat.pages import fragment, page, wants_fragment
+from assistant.chat.refusals import refusal_of
 from assistant.chat.visitor import address_of, own_conversation
 from assistant.enquiries.configuration import own_origin
 from assistant.enquiries.confirm import TooMany, VehicleChanged, confirm_enquiry, dismiss_draft
@@ -77,7 +78,7 @@ def answer_form(request: HttpRequest, public_id: UUID, key: str) -> HttpResponse
         shown = Particulars.model_validate(_signer(conversation, key).unsign_object(request.POST.get("shown", "")))
     except signing.BadSignature:
         problem = _("This form is out of date, and nothing was sent. Please reload the page.")
-        return HttpResponse(problem, "text/plain; charset=utf-8", HTTPStatus.BAD_REQUEST)
+        return refusal_of(problem)
     if "dismiss" in request.POST:
         dismiss_draft(conversation, key)
         return _settled(request, conversation, key, {})

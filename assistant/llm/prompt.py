@@ -10,12 +10,13 @@ from assistant.masking import mask_contacts
 from assistant.reader.contract import Context
 from assistant.tools.gate import GateResult
 from assistant.tools.state import ChatState, Facts
-from search.fields import FIELDS, NEARBY_RADIUS, SORTS, Unit
+from search.fields import FIELDS, NEARBY_RADIUS, SORTS
 from search.names import StockNames
 
 RECENT_TURNS = 3
 LONGEST_RECENT = 200
 LEFT_OUT_OF_RESULTS = ("turned_away", "shown")
+from search.wording import unit_of
 
 RULES = f"""\
 You turn a shopper's message into tool calls that search one business's vehicles. The application writes the reply \
@@ -51,13 +52,6 @@ the positions that you choose and the fields that decide it.
 def instructions(names: StockNames) -> str:
     """The same for every shopper, so that a provider can cache it."""
     market = names.market
-    units = {
-        Unit.MONEY: market.currency,
-        Unit.DISTANCE: market.distance_unit,
-        Unit.WEIGHT: market.weight_unit,
-        Unit.ECONOMY: market.economy_unit,
-        Unit.POWER: "hp",
-    }
     takes = {
         "make_model": "a make, or a make and model",
         "location": f"cities, and a radius in {market.distance_unit}",
@@ -67,7 +61,7 @@ def instructions(names: StockNames) -> str:
     }
     lines = []
     for name, field in FIELDS.items():
-        bounds = f"min and max in {units[field.unit]}" if field.unit in units else "min and max"
+        bounds = f"min and max in {unit}" if (unit := unit_of(name, market)) else "min and max"
         lines.append(f"- {name}: {takes.get(name, ', '.join(field.values) or bounds)}")
     local = '"Truck" is pickup.'
     if market.code == "in":

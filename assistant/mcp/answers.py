@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import ValidationError
-
 from assistant.mcp import requests
 from assistant.models import Channel, Conversation, Step
 from assistant.replies.reply import Reply
 from assistant.tools.contract import ToolError
+from assistant.tools.gate import validated
 from assistant.tools.outputs import Description, SearchResult, Summary
 from assistant.tools.state import ChatState, Facts
 from assistant.turns.running import converse
@@ -70,11 +69,7 @@ def answer(name: str, arguments: dict[str, Any]) -> Frozen:
 def _validated(name: str, arguments: dict[str, Any]) -> requests.Request:
     if name not in OFFERED:
         raise ToolError("not_found", f"There is no such tool. There are {', '.join(OFFERED)}.")
-    try:
-        return OFFERED[name].input.model_validate(arguments, strict=True)
-    except ValidationError as error:
-        problems = (f"{'.'.join(map(str, one['loc'])) or 'arguments'}: {one['msg']}" for one in error.errors()[:5])
-        raise ToolError("invalid_input", "; ".join(problems)) from error
+    return validated(OFFERED[name].input, arguments)
 
 
 def _output(step: Step) -> Any:

@@ -1,15 +1,15 @@
 """What each MCP tool takes, and the ordinary tool calls that it stands for. A docstring is what a client reads."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field, create_model, model_validator
 
 from assistant.tools import inputs
 from assistant.tools.inputs import ToolCall, call
-from search.changes import Change, Name
-from search.constraints import MAX_VALUES, PARTS, STRENGTHS, Constraints, FieldName, Frozen, SortName, one_of
+from search.changes import Name
+from search.constraints import MAX_VALUES, PARTS, Constraints, FieldName, Frozen, SortName, one_of
 from search.fields import FIELDS, Kind
+from search.restating import changes_for
 
 MOST_PAGES = 20
 HINTS = {
@@ -56,7 +56,7 @@ class Filtered(Request):
         return Constraints.model_validate(self.model_dump(exclude_defaults=True, include={"must", "prefer", "sort"}))
 
     def search(self) -> ToolCall:
-        return call(inputs.ChangeSearch(changes=list(_changes(self.wanted()))))
+        return call(inputs.ChangeSearch(changes=changes_for(self.wanted())))
 
 
 class SearchVehicles(Filtered):
@@ -103,18 +103,3 @@ class CompareVehicles(Request):
 
     def calls(self) -> list[ToolCall]:
         return [call(inputs.DescribeVehicles(stock_ids=self.stock_ids, fields=self.fields, pick=self.pick))]
-
-
-def _changes(wanted: Constraints) -> Iterator[Change]:
-    # Must-haves come last, so that a preference for the same value can't soften one.
-    for strength in reversed(STRENGTHS):
-        for name, condition in wanted.of(strength).items():
-            values = [*condition.any, *condition.all, *condition.cities]
-            bounds = condition.model_dump(include={"min", "max", "radius"}, exclude_none=True)
-            if both := set(values) & set(condition.none):
-                raise ValueError(f"{name} both wants and rules out {both.pop()}")
-            if values or bounds:
-                yield Change(op="set", field=name, strength=strength, values=values, **bounds)
-            if condition.none:
-                yield Change(op="exclude", field=name, strength=strength, values=list(condition.none))
-    yield Change(op="set", field="sort", values=[wanted.sort])

@@ -12,7 +12,7 @@ from django.utils import timezone
 from assistant.models import Channel, Conversation, Run, ShortlistEntry
 from assistant.models.enquiries import Enquiry
 from assistant.models.review import retention_days
-from search.stock.pacing import give_way
+from search.stock.pacing import Pacer
 
 BATCH = 100
 # A rerun deletes its own conversation, so one this old was left by a crash.
@@ -28,13 +28,13 @@ def older_than(days: int) -> QuerySet[Conversation]:
 
 def purge() -> None:
     """Delete what is past its time, in short transactions. An enquiry is a business record, and stays."""
+    pacer = Pacer()
     abandoned = Conversation.objects.filter(channel=Channel.RERUN, updated_at__lt=timezone.now() - RERUN_LIFE)
     for due in (abandoned, older_than(retention_days())):
         while batch := list(due.values_list("pk", flat=True)[:BATCH]):
             # Asked again under the lock, since a shopper may have come back meanwhile.
-            with transaction.atomic():
+            with pacer.turn(), transaction.atomic():
                 _locked(due.filter(pk__in=batch)).delete()
-            give_way()
 
 
 def _locked(conversations: QuerySet[Conversation]) -> QuerySet[Conversation]:

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from django.db.models import Count
-from django.test.utils import override_settings
 
 from assistant.llm.stand_in import StandIn
 from assistant.models import Channel, Conversation, Step
@@ -37,11 +36,10 @@ def add_sample_conversations() -> None:
     busiest = Location.objects.annotate(stock=Count("vehicle")).latest("stock")
     blanks = {"ample": wording.money(ample, market), "tight": wording.money(tight, market), "city": busiest.label}
     # Starting the demo must not spend the tokens of a model that happens to be set.
-    with override_settings(FORECOURT_ROUTING="reader"):
-        for messages, thumb in SCRIPTS:
-            conversation = Conversation.objects.create(channel=Channel.SAMPLE)
-            runs = [converse(conversation, message.format(**blanks)) for message in messages]
-            record_feedback(runs[-1], thumb)
+    for messages, thumb in SCRIPTS:
+        conversation = Conversation.objects.create(channel=Channel.SAMPLE)
+        runs = [converse(conversation, message.format(**blanks), routing="reader") for message in messages]
+        record_feedback(runs[-1], thumb)
     invents_a_budget = Change(op="set", field="price", max=ample, quote="won't break the bank")
     sorts_by_price = Change(op="set", field="sort", values=["price_asc"], quote="won't break the bank")
     model = StandIn([_suv_and(invents_a_budget)], [_suv_and(sorts_by_price)])

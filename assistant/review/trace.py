@@ -185,12 +185,14 @@ def _step_problem(step: dict[str, Any], steps: list[dict[str, Any]], names: Stoc
 
 def _rejection(step: dict[str, Any], steps: list[dict[str, Any]]) -> str:
     if step["category"] == "temporary_failure":
-        words = _("A call to %(tool)s failed. The server's log has the cause, under this turn's correlation id.")
+        words = _(
+            "A call to %(tool)s failed (%(error)s). The server's log has the details, under this turn's correlation id."
+        )
     elif any((one["name"], one["category"]) == (step["name"], "ok") for one in steps[steps.index(step) :]):
         words = _("A call to %(tool)s was rejected, and then corrected. The objection: %(error)s")
     else:
         words = _("A call to %(tool)s was rejected. The objection: %(error)s")
-    return words % {"tool": step["name"], "error": step["data"]["error"]}
+    return words % {"tool": step["name"], "error": step["data"].get("cause") or step["data"]["error"]}
 
 
 def _nothing_found(search: dict[str, Any], names: StockNames) -> str:

@@ -34,7 +34,6 @@ class ToolContext:
     # The list that positions count in.
     on_screen: Listing | None = None
     run_id: int = 0
-    channel: str = "web"
     visitor: uuid.UUID | None = None
     # A further check on validated arguments, which raises ToolError. It holds a model to the shopper's words.
     vet: Callable[[Frozen, "ToolContext"], None] | None = None

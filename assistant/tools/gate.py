@@ -5,7 +5,7 @@ import time
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import OperationalError, close_old_connections, connection
 from django.utils.translation import gettext as _
@@ -18,6 +18,8 @@ from assistant.tools.state import ChatState
 from search.constraints import Frozen
 
 logger = logging.getLogger(__name__)
+
+Input = TypeVar("Input", bound=Frozen)
 
 MOST_ATTEMPTS = 3
 RETRY_SECONDS = 0.02
@@ -36,6 +38,8 @@ class GateResult:
     authorized: bool | None = None
     output: Frozen | None = None
     error: str = ""
+    # For the trace alone: the kind of exception behind a failure of ours.
+    cause: str = ""
     attempts: int = 0
     milliseconds: float = 0
     correlation_id: uuid.UUID = field(default_factory=uuid.uuid4)
@@ -49,7 +53,8 @@ def run_tool(call: ToolCall, context: ToolContext, tools: Mapping[str, Tool] = T
         _admit_and_run(call, context, tools, result)
     except ToolError as error:
         result.category, result.error = error.category, error.message
-    except Exception:
+    except Exception as error:
+        result.cause = type(error).__name__
         logger.exception("The tool %s failed in step %s", call.name, result.correlation_id)
         result.category, result.error = "temporary_failure", _("Something went wrong on our side.")
     result.milliseconds = (time.perf_counter() - started) * 1000
@@ -60,7 +65,7 @@ def _admit_and_run(call: ToolCall, context: ToolContext, tools: Mapping[str, Too
     if (tool := tools.get(call.name)) is None:
         raise ToolError("not_found", _("There is no such tool."))
     result.version = tool.version
-    arguments = _validated(tool, call.arguments)
+    arguments = validated(tool.input, call.arguments)
     result.validated = arguments.as_json()
     result.authorized = context.caller in tool.callers
     if not result.authorized:
@@ -74,9 +79,9 @@ def _admit_and_run(call: ToolCall, context: ToolContext, tools: Mapping[str, Too
     result.output, result.state, result.statements = output, state, outcome.statements
 
 
-def _validated(tool: Tool, arguments: Any) -> Frozen:
+def validated(model: type[Input], arguments: Any) -> Input:
     try:
-        return tool.input.model_validate(arguments, strict=True)
+        return model.model_validate(arguments, strict=True)
     except ValidationError as error:
         problems = (f"{'.'.join(map(str, one['loc'])) or 'arguments'}: {one['msg']}" for one in error.errors()[:5])
         raise ToolError("invalid_input", "; ".join(problems)) from error

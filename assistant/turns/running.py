@@ -140,10 +140,12 @@ def stop(run: Run) -> None:
     answer_soon(run.conversation)
 
 
-def converse(conversation: Conversation, text: str, calls: Sequence[ToolCall] = (), model: Model | None = None) -> Run:
+def converse(
+    conversation: Conversation, text: str, calls: Sequence[ToolCall] = (), model: Model | None = None, routing: str = ""
+) -> Run:
     """Send one message and wait for its answer. A `model` given here reads the message, whatever the settings."""
     run = accept(conversation, uuid.uuid4().hex, text, calls)
-    work = partial(_drain, get_model=lambda: model, routing="model") if model else None
+    work = partial(_drain, get_model=lambda: model, routing="model") if model else partial(_drain, routing=routing)
     deadline = time.monotonic() + LONGEST_WAIT_SECONDS
     while time.monotonic() < deadline:
         run_job(RUNS, conversation.pk, work)

@@ -32,7 +32,7 @@ from search.installation import stock_names
 from search.jobs.leases import Lease
 from search.names import StockNames
 
-TOOL_STEP_DETAILS = ("version", "proposed", "validated", "authorized", "error", "statements")
+TOOL_STEP_DETAILS = ("version", "proposed", "validated", "authorized", "error", "cause", "statements")
 
 
 @dataclass
@@ -136,7 +136,6 @@ class Turn:
             state=self.draft,
             on_screen=(self.on_screen or fresh) if caller == "reader" else (fresh or self.on_screen),
             run_id=self.run.pk,
-            channel=self.conversation.channel,
             visitor=self.conversation.visitor,
             vet=vet,
         )
