@@ -75,6 +75,7 @@ class Migration(migrations.Migration):
                         db_index=True, default=django.utils.timezone.now, editable=False, verbose_name="Last message"
                     ),
                 ),
+                ("opened_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
             ],
             options={
                 "permissions": [
