@@ -12,11 +12,11 @@ from assistant.tools.gate import GateResult
 from assistant.tools.state import ChatState, Facts
 from search.fields import FIELDS, NEARBY_RADIUS, SORTS
 from search.names import StockNames
+from search.wording import unit_of
 
 RECENT_TURNS = 3
 LONGEST_RECENT = 200
 LEFT_OUT_OF_RESULTS = ("turned_away", "shown")
-from search.wording import unit_of
 
 RULES = f"""\
 You turn a shopper's message into tool calls that search one business's vehicles. The application writes the reply \
