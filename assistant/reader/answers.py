@@ -3,6 +3,8 @@
 from assistant.reader.mention import Clause, Mention
 from assistant.tools.inputs import Recommend, SmallTalk, ToolCall, call
 from assistant.tools.state import ChatState, Option, Question
+from search.markets import Market
+from search.places import region_code
 from search.text import fold, padded_words
 
 _AGREEING = ("ok", "fine", "alright", "please", "go on", "why not", "theek", "theek hai", "chalega")
@@ -10,7 +12,7 @@ _DECLINING = ("no", "no thanks", "no thank you", "neither", "none", "nahi", "nev
 LONGEST_ANSWER = 6
 
 
-def answer(text: str, clauses: list[Clause], state: ChatState) -> tuple[ToolCall, ...] | None:
+def answer(text: str, clauses: list[Clause], state: ChatState, market: Market) -> tuple[ToolCall, ...] | None:
     """The calls that the reply stands for, or None where the message is no answer."""
     question = state.question
     if not question:
@@ -21,7 +23,7 @@ def answer(text: str, clauses: list[Clause], state: ChatState) -> tuple[ToolCall
     mentions = [one for clause in clauses for one in clause.mentions]
     if len(mentions) > LONGEST_ANSWER:
         return None
-    if chosen := _picked(mentions, question) or _named(text, mentions, question):
+    if chosen := _picked(mentions, question) or _named(text, mentions, question, market):
         return chosen.calls or None
     if any(one.is_target or one.kind in ("content", "strange", "position", "pointer", "intent") for one in mentions):
         return None
@@ -48,10 +50,13 @@ def _picked(mentions: list[Mention], question: Question) -> Option | None:
     return question.options[place - 1] if 1 <= place <= count else None
 
 
-def _named(text: str, mentions: list[Mention], question: Question) -> Option | None:
+def _named(text: str, mentions: list[Mention], question: Question, market: Market) -> Option | None:
     """By words that only one option has: "Oregon", or "the price" after "what is 30?"."""
     if question.kind != "clarify":
         return None
+    region = region_code(market, text)
+    if placed := [option for option in question.options if region and option.label.endswith(f", {region}")]:
+        return placed[0]
     said = [one for one in mentions if one.kind != "word" and not one.is_cue and one.kind != "talk"]
     if len(said) != 1:
         return None

@@ -91,9 +91,27 @@ def _is_remark(clause: Clause) -> bool:
     return worded and not asks
 
 
+def _is_overruled(clause: Clause, later: list[Clause]) -> bool:
+    """A make with any word of prose about it, before a clause that names another or says what is wanted."""
+    makes = [one for one in clause.of_kind("value") if one.field == "make_model"]
+    if not makes or clause.says("want", "soft", "firm") or any(one.cues for one in makes):
+        return False
+    prose = bool(clause.of_kind("content")) or any(one.text in ("is", "been", "at work") for one in clause.mentions)
+    return prose and any(
+        not each.mentions[0].is_word("or", "and")
+        and (each.says("want") or any(one.field == "make_model" and not one.cues for one in each.targets))
+        for each in later
+        if each.targets and (each.sentence != clause.sentence or each.opener == "but" or each.has_word("person"))
+    )
+
+
 def _yield_to_plain_wishes(clauses: list[Clause]) -> None:
     """A value in a passing remark gives way to one of the same field that is asked for outright."""
-    remarks = [clause for clause in clauses if _is_remark(clause)]
+    remarks = [
+        clause
+        for index, clause in enumerate(clauses)
+        if _is_remark(clause) or _is_overruled(clause, clauses[index + 1 : index + 6])
+    ]
     wished = [one for clause in clauses if clause not in remarks for one in clause.targets if not one.has("background")]
     fields = {one.field for one in wished if one.kind == "value" and not one.has("also")} - {"features", "needs"}
     if fields & {"body", "make_model"}:
@@ -101,7 +119,7 @@ def _yield_to_plain_wishes(clauses: list[Clause]) -> None:
     for clause in remarks:
         if any(one.kind == "value" and one.field in fields for one in clause.targets):
             for one in clause.targets:
-                if one.field in fields or (one.amount and not one.cues):
+                if one.field in (*fields, "make_model") or (one.amount and not one.cues):
                     one.roles.add("background")
 
 
@@ -126,6 +144,7 @@ def _mark(clause: Clause, telling: bool) -> None:
     for mention in clause.mentions:
         if _opens_story(mention, clause):
             telling, owned = True, not clause.has_word("stranger")
+            mention.roles |= {"background"} if mention.kind == "value" else set()
         elif _opens_wish(mention, clause):
             telling = owned = False
         elif owned and mention.field in _SPOKEN_OF and not (mention.cues and clause.beside(mention, -1).is_cue):
@@ -141,6 +160,9 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
     if mention.text == "the" and clause.beside(mention, 1).field == "make_model":
         # "The Fiesta won't take three child seats".
         return clause.beside(mention, 2).text in ("will not", "does not", "can not", "has to go")
+    if mention.field == "location" and mention is clause.mentions[0] and not mention.cues and mention.kind == "value":
+        # "NCR has a ten-year rule" gives a reason.
+        return clause.beside(mention, 1).text in ("has", "gets", "does not", "bans")
     if mention.kind == "topic":
         return mention.value == "trade_in" and not clause.question
     if mention.says("own"):

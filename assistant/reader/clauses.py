@@ -24,6 +24,11 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
             clauses.append(Clause([mention], current.sentence, mention.value))
         elif mention.kind != "mark":
             current.mentions.append(mention)
+    headings = [one for one in mentions if one.has("heading")]
+    if any(one.text == "needs" or one.says("firm") for one in headings):
+        # On a form that lists needs, wants are the softer list.
+        for heading in headings:
+            heading.value = "soft" if heading.text == "wants" else heading.value
     kept = [clause for clause in clauses if clause.mentions]
     for clause in kept:
         opening = next((one for one in clause.mentions if not one.is_word("filler", "and", "but", "so")), None)
@@ -52,9 +57,6 @@ def _is_label(clause: Clause) -> bool:
         return False
     for label in labels:
         label.roles.add("heading")
-        if label.text == "wants":
-            # On a form, wants are the opposite of needs.
-            label.value = "soft"
     return True
 
 

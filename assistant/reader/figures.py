@@ -151,7 +151,13 @@ class Measurer:
             mention.amount = replace(amount, value=2000 + amount.value, upper=amount.upper and 2000 + amount.upper)
             return "year" if amount.value >= 10 or mention.text.startswith("0") else ""
         if amount.is_year and not (word in ("price", "mileage", *WEIGHTS) and amount.value % 50 == 0):
-            return "price" if self._is_price_not_year(mention, amount) else "year"
+            return (
+                "price"
+                if self._is_price_not_year(mention, amount)
+                else "year"
+                if word or not _is_a_date(mention, clause)
+                else "aside"
+            )
         if word and _could_be(amount, word, self.market):
             return word
         if mention.has(*SHIFTS):
@@ -173,7 +179,10 @@ class Measurer:
                 if self._reads_as_price(mention, clause) and not self._is_sliver(mention, amount, clause)
                 else ""
             )
-        if self._asked() and _could_be(amount, self._asked(), self.market) and self._may_answer(mention):
+        if self._asked() and _could_be(amount, self._asked(), self.market) and self._may_answer():
+            if self._asked() == "seats":
+                # Asked how many people, "2" is no wish for a two-seater.
+                mention.amount = replace(amount, unit="people")
             return self._asked()
         if (corrected or clause.says("want") or mention.has(*BOUNDS)) and not _counts_something(mention, clause):
             likely = [name for name in recent if _could_be(amount, name, self.market)]
@@ -228,7 +237,7 @@ class Measurer:
             return ""
         return "radius" if question.field == "location" else question.field if question.field in RANGES else ""
 
-    def _may_answer(self, mention: Mention) -> bool:
+    def _may_answer(self) -> bool:
         """A hint takes a bare figure only at face value, so that a lone "30" is still asked about."""
         if self.state.question and self.state.question.kind != "suggest":
             return True
@@ -306,6 +315,20 @@ def _is_another_cost(mention: Mention, clause: Clause) -> bool:
     )
 
 
+def _is_a_date(year: Mention, clause: Clause) -> bool:
+    """“Retired in 2024” and “due in March 2027” are not model years."""
+    before = clause.beside(year, -1)
+    if before.is_word("month"):
+        return True
+    told = any(one.kind == "content" and one.text not in ("made", "produced") for one in clause.mentions)
+    return (
+        told
+        and before.text in ("in", "till", "until", "by")
+        and not clause.says("want", "firm")
+        and not year.has("from")
+    )
+
+
 def _is_terse(clause: Clause) -> bool:
     """“Make it 80 miles” asks for something, and “my office is 22 km from home” does not."""
     return clause.says("want", "firm") or not (clause.of_kind("content", "my") or clause.has_word("person"))
@@ -318,6 +341,8 @@ def _is_engine_size(mention: Mention, amount: Amount, clause: Clause) -> bool:
 
 
 def _counts_something(mention: Mention, clause: Clause) -> bool:
+    if clause.beside(mention, -2).text.endswith(("kids", "children", "boys", "girls", "aged")):
+        return True
     return clause.beside(mention, 1).kind in ("content", "wish", "strange") or clause.beside(mention, -1).text == "am"
 
 

@@ -1,7 +1,7 @@
 """Stage 9: the wishes that nothing could hold. Filler and the telling of a story are not reported."""
 
 from assistant.reader.contract import Span
-from assistant.reader.mention import BOUNDS, Clause, Mention
+from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
 
 _UNKNOWN = ("content", "strange")
 _HINDI_VERBS = ("hai", "hain", "hu", "hoon", "hun", "tha", "thi")
@@ -11,19 +11,22 @@ MAX_QUOTES = 20
 
 
 def unused_spans(clauses: list[Clause]) -> list[Span]:
-    spans = []
+    spans: list[Span] = []
+    # Stray words before the first wish are a preamble.
+    begun = False
     for clause in clauses:
         if any(one.kind == "talk" and one.value == "goodbye" for one in clause.mentions) and not clause.targets:
             # What follows is a signature.
             break
         if clause.handled:
             spans += [(one.start, one.end) for one in clause.mentions if one.has("unanswered")]
-        elif lost := [one for one in clause.mentions if _is_lost(one, clause)]:
+        elif lost := [one for one in clause.mentions if _is_lost(one, clause, begun)]:
             spans += _spans(lost, clause)
+        begun |= bool(clause.targets)
     return spans
 
 
-def _is_lost(mention: Mention, clause: Clause) -> bool:
+def _is_lost(mention: Mention, clause: Clause, begun: bool) -> bool:
     if mention.used or mention.has("background", "needless", "drop"):
         return False
     if mention.says("not") and mention.kind == "before":
@@ -35,7 +38,7 @@ def _is_lost(mention: Mention, clause: Clause) -> bool:
         )
         return _is_wished(mention, clause) or not (remark or _tells_a_story(clause))
     if mention.amount:
-        bounded = any(cue.is_cue for cue in mention.cues)
+        bounded = mention.has(*BOUNDS, *SHIFTS, "about", "not")
         return mention.field != "aside" and (bounded or not mention.amount.is_bare or bool(mention.field))
     if mention.kind == "field":
         return mention.field not in ("make_model", "sort", "monthly") and _is_open_field(mention, clause)
@@ -48,9 +51,10 @@ def _is_lost(mention: Mention, clause: Clause) -> bool:
             or _tells_a_story(clause)
             or clause.has_word("for")
         )
-        stray |= clause.beside(mention, -1).text in ("myself", "am", "is")
+        stray |= clause.beside(mention, -1).text in ("myself", "am", "is") or clause.has_word("says")
+        stray |= clause.beside(mention, 1).text == "here"
         return named or _is_wished(mention, clause) or not stray
-    return mention.kind == "content" and (_is_wished(mention, clause) or _is_fragment(clause))
+    return mention.kind == "content" and (_is_wished(mention, clause) or (begun and _is_fragment(clause)))
 
 
 def _hangs_over_a_value(denial: Mention, clause: Clause) -> bool:
@@ -90,9 +94,13 @@ def _is_wished(mention: Mention, clause: Clause) -> bool:
     for one in reversed(clause.mentions[:index]):
         if one.is_word("for", "person", "so", "to") or one.kind == "my" or one.text in ("in", "at", "on", "from", "as"):
             return False
-        if one.is_word("with") and _is_idle_with(one, clause):
+        if (one.is_word("with") and _is_idle_with(one, clause)) or (one.text == "no" and _tells_a_story(clause)):
             return False
-        if one.is_word("with", "ought") or one.says("firm") or one.text in ("no", "without", "should", "as long as"):
+        if (
+            one.is_word("with", "ought")
+            or (one.says("firm") and one.kind != "after")
+            or one.text in ("no", "without", "should", "as long as")
+        ):
             return not passed_target or listed
         if one.says("want", "soft"):
             return not any(target.used for target in clause.targets) or listed

@@ -120,7 +120,7 @@ class Namer:
         for mention in reversed(self.earlier[-8:]):
             if mention.kind == "content":
                 return True
-            if mention.says("want", "not") or mention.kind == "value" or mention.text in (".", ",", "?", "!"):
+            if mention.says("want") or mention.kind == "value" or mention.text in (".", ",", "?", "!"):
                 break
         return False
 
@@ -153,7 +153,7 @@ class Namer:
         """“City” or “fit” needs other models beside it, or a message that is little more than the word."""
         previous, following = text_at(self.tokens, start - 1), text_at(self.tokens, end)
         if any(fold(value).endswith(word) for value in self._makes_in_play()):
-            return True
+            return previous not in ("any", "bhi", "which", "kis", "same", "other") and following != "no"
         if previous in ("or", "versus", "/", "and", ",") and len(self.earlier) > 1:
             return self.earlier[-2].field == "make_model"
         if following in ("or", "versus", "/"):
@@ -182,6 +182,8 @@ class Namer:
             return False
         if previous in ("or", "and", "/", ",", "&") and len(self.earlier) > 1:
             return self.earlier[-2].field == "location"
+        if any(one.kind == "field" and one.field == "location" for one in self.earlier[-2:]):
+            return previous in (":", "-", "is", "=", "location", "city")
         if previous in ("of", "from", "to"):
             return any(one.amount or one.says("near", "about") or one.is_word("moving") for one in self.earlier[-2:])
         return self.words.is_a("before_place", previous)

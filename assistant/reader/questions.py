@@ -188,13 +188,13 @@ class Sentence:
             return None
         elif (extreme := _extreme(targets)) and any(one.text == "your" for one in self.mentions):
             summary = SummariseStock(field=extreme[0], pick=extreme[1])
-        elif len(fields) == 1 and all(one.kind == "field" for one in targets) and self._is_only_about(targets[0]):
+        elif len(fields) == 1 and all(one.kind == "field" for one in targets) and self._is_plain():
             summary = SummariseStock(field=fields[0])
         if summary:
             self._take(self.clauses)
         return summary
 
-    def _is_only_about(self, field: Mention) -> bool:
+    def _is_plain(self) -> bool:
         return not any(one.kind in ("content", "strange", "topic", "talk") for one in self.mentions)
 
     def _count(self, name: str | None, targets: list[Mention]) -> Frozen | None:

@@ -39,7 +39,7 @@ HIGHEST_PAYMENT = 10_000_000
 
 def warm(names: StockNames) -> None:
     """Load the word lists and the gazetteer, so that the first message is as quick as the rest."""
-    vocabulary(names)
+    vocabulary(names, ())
     english()
     place_for_postcode(names.market, "10001")
 
@@ -49,7 +49,7 @@ def read(text: str, context: Context) -> Reading:
     words = vocabulary(context.names, tuple(context.answers.items()))
     tokens = mend(tokenise(text, words.language.spellings), words)
     clauses = split_clauses(find_mentions(tokens, words, context))
-    if calls := answer(text, clauses, context.state):
+    if calls := answer(text, clauses, context.state, context.names.market):
         return Reading(calls, understood=((0, len(text)),))
     if is_other_script(tokens):
         return Reading((call(SmallTalk(topic="other_language")),), (), ((0, len(text)),), "it is in another script")

@@ -50,7 +50,7 @@ class References:
             if (
                 before.kind == "my"
                 or (before.kind in ("sort", "leaning") and mention.text[0].isdigit())
-                or (after.kind == "content" and not self._is_asking())
+                or (after.kind == "content" and not self._is_asking() and not mention.text.endswith("one"))
             ):
                 return []
             if after.text in ("of", "time", "thing", "week", "month", "year") and not mention.text.endswith("one"):

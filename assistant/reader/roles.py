@@ -118,7 +118,11 @@ def _nearest_figure(cue: Mention, side: list[Mention]) -> Mention | None:
     for mention in side[:7]:
         if mention.amount:
             return mention
-        if mention.kind == "value" or mention.is_word("and", "or", "with"):
+        if (
+            mention.kind == "value"
+            or mention.is_word("and", "or", "with")
+            or (cue.value == "down" and mention.is_word("for"))
+        ):
             break
         if is_substance(mention) and mention.kind != "field" and cue.value not in SHIFTS:
             break
@@ -281,6 +285,8 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
             continue
         if cue.text in _REFUSALS and before and (cue.text != "no" or not after) and not clause.says("soft", "needless"):
             _give(cue, [one for one in before[0].targets if one.kind == "value"][-1:])
+        if cue.says("remove", "drop") and before and _ends_in_pronoun(clause):
+            _give(cue, [one for one in before[0].targets if one.kind in ("value", "field") and not one.cues][-1:])
         if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine"):
             continue
         earlier = [one for one in before if one.targets and (one.sentence == clause.sentence or not after)]
@@ -290,11 +296,18 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
             _give(cue, after[0].targets)
 
 
+def _ends_in_pronoun(clause: Clause) -> bool:
+    """“Take it off” and “drop those” point back at the clause before."""
+    return any(word in ("it", "them", "those", "that") for word in clause.mentions[-1].text.split()[-2:])
+
+
 def _remark_on(cue: Mention, clause: Clause) -> None:
     targets = clause.targets
     if cue.value in MEASURES:
         _give(cue, [one for one in targets if one.amount and not one.has(*BOUNDS)][-1:])
-    elif cue.value == "needless" and targets[-1].has("soft"):
+    elif cue.value == "needless" and (targets[-1].has("soft") or (clause.says("want") and targets[-1].kind == "value")):
+        # Liked, but not required.
         cue.used = True
+        targets[-1].roles.add("soft")
     else:
         _give(cue, [one for one in targets if one.field == targets[-1].field])

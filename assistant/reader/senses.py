@@ -31,7 +31,7 @@ class _Word:
 
 def settle_senses(clause: Clause) -> None:
     for index, mention in enumerate(clause.mentions):
-        if mention.is_cue or mention.kind in ("word", "leaning", "content"):
+        if mention.is_cue or mention.kind in ("word", "leaning", "content") or mention.field == "needs":
             word = _Word(mention, clause.mentions[:index], clause.mentions[index + 1 :])
             if sense := _of_no(word) or _of_a_verb(word) or _beside_a_figure(word) or _after_a_wish(word):
                 mention.kind, mention.value = sense
@@ -58,7 +58,11 @@ def _of_no(word: _Word) -> Sense | None:
 def _is_interjection(before: Mention, following: Mention) -> bool:
     if before.is_word("person") or before.says("not"):
         return before.text == "no" and not following.is_target
-    if following.text in ("a", "an", "the", "actually") or (before.amount and following.amount):
+    if (
+        following.text in ("a", "an", "the", "actually")
+        or following.text.startswith(("i ", "we "))
+        or (before.amount and following.amount)
+    ):
         return True
     if following.says(*BOUNDS):
         return not following.text.endswith(("than", "then")) and following.kind == "before"
@@ -77,6 +81,9 @@ def _of_a_verb(word: _Word) -> Sense | None:
     names_the_limit = word.after.text == "the" and any(one.amount for one in rest[1:2])
     if mention.says("remove") and word.figure_follows and not names_the_limit:
         return "before", "down"
+    if mention.says("not") and word.text.startswith(("i ", "we ")) and any(map(is_substance, rest)):
+        # "Diesel I don't want" looks back only where nothing follows.
+        return "before", "not"
     if word.text == "leave" and not any(one.text in (*_PARTICLES, *_KEEPING) for one in rest):
         return "before", "drop"
     if mention.is_word("by") and word.after.kind == "field" and not word.figure_follows:
@@ -103,6 +110,10 @@ def _beside_a_figure(word: _Word) -> Sense | None:
             return "after", "from"
     if figure and (word.text == "lower" or (figure.unit == "years" and word.text in ("older", "newer"))):
         return "after", "up" if word.text == "newer" else "down"
+    if figure and word.text.startswith("more ") and mention.field == "needs":
+        # "15% more room on price".
+        mention.field = ""
+        return "after", "up"
     if word.text.startswith("too ") and word.last_target.amount:
         return "after", "not"
     return None
@@ -135,6 +146,8 @@ def _after_a_wish(word: _Word) -> Sense | None:
         and not any(one.is_cue or one.is_target for one in word.rest)
     ):
         return "after", "remove"
+    elif word.text == "preference" and word.before is wish and any(one.says("drop", "remove") for one in word.earlier):
+        return FILLER
     elif word.text == "rather" and word.after is EDGE:
         return "after", "instead"
     return None

@@ -142,7 +142,9 @@ def topics(clauses: list[Clause]) -> list[Frozen]:
         for clause in clauses
         for one in clause.of_kind("topic")
         if not one.has("background") and not clause.says("not", "needless") and not clause.has_word("past")
-        if clause.question or clause.says("want", "firm") or not (clause.has_word("person") or clause.of_kind("my"))
+        if clause.question
+        or clause.says("want", "firm")
+        or not (clause.has_word("person") or clause.of_kind("my") or clause.targets)
     ]
     for mention in asked:
         mention.used = True

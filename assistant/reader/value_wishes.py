@@ -8,6 +8,10 @@ from search.constraints import MAX_VALUES
 from search.fields import FIELDS, NEARBY_RADIUS
 
 
+# Of a feature that was asked for, these say that it is not needed after all, not that it is unwelcome.
+_PASSING = ("skip", "pass on", "minus", "nahi", "nahi chahiye")
+
+
 class ValueWisher(Drafter):
     def _wanted(self, name: str) -> tuple[str, ...]:
         conditions = (self.held.get("must", name), self.held.get("prefer", name))
@@ -67,11 +71,13 @@ class ValueWisher(Drafter):
             rules_out = mention.has("remove") and not (is_held or is_banned) and name != "features"
             narrower = any(value.startswith(f"{held} ") for held in self._wanted(name))
             return "exclude" if rules_out or (narrower and mention.has("remove")) else "remove"
+        if mention.has("except") and is_held and any(one.has("also") for one in replacements):
+            return ""
         if mention.has("not", "except"):
             if (
                 name == "needs"
                 or (name == "tags" and not _is_plainly_refused(mention))
-                or (is_held and name == "features" and any("nahi" in cue.text for cue in mention.cues))
+                or (is_held and name == "features" and any(cue.text in _PASSING for cue in mention.cues))
             ):
                 return "remove"
             return "exclude"
@@ -85,7 +91,9 @@ class ValueWisher(Drafter):
             if is_banned:
                 return "add" if self._wanted(name) else "allow"
             return "add" if not mention.has("any") and self._wanted(name) else "set"
-        return "set"
+        # Unknown words about something that was ruled out more likely allow it than ask for it alone.
+        relents = is_banned and clause.of_kind("content") and not clause.says("want", "firm") and not mention.cues
+        return "allow" if relents and clause.beside(mention, 1).text in ("is", "are", "can") else "set"
 
     def _gives_way(self, mention: Mention) -> bool:
         """“Not X, Y” and “Y instead of X” replace X. “No X” and “any Toyota but not the Prius” rule it out."""
@@ -100,7 +108,7 @@ class ValueWisher(Drafter):
         if mention.has("drop", "needless"):
             return is_held and name != "features"
         plain = mention.has("not") and any(cue.text in ("not", "nahi") for cue in mention.cues)
-        return plain and (is_held or (others[-1].start > mention.start and name != "features"))
+        return plain and (is_held or (others[-1].start > mention.start and name not in ("features", "tags")))
 
     def _keeps_others(self, name: str) -> bool:
         """Whether something that is wanted would be left once the replaced values are gone."""
@@ -132,11 +140,16 @@ class ValueWisher(Drafter):
         """“Ideally a Toyota, but Honda is fine” must not shut out the Toyota."""
         listed = [draft for draft in self.drafts if draft.op in ("set", "add") and "values" in draft.details]
         for liked, accepted in permutations(listed, 2):
-            if liked.field == accepted.field not in ("features", "tags", "needs", "sort") and liked.details["strength"]:
-                if accepted.sources[0].has("ok", "also") and not accepted.details["strength"]:
-                    accepted.details["values"] = [*liked.details["values"], *accepted.details["values"]]
-                    self.drafts.remove(liked)
-                    self.drafts.append(liked)
+            rivals = liked.field == accepted.field not in ("features", "tags", "needs", "sort")
+            if (
+                rivals
+                and liked.details["strength"]
+                and not accepted.details["strength"]
+                and accepted.sources[0].has("ok", "also")
+            ):
+                accepted.details["values"] = [*liked.details["values"], *accepted.details["values"]]
+                self.drafts.remove(liked)
+                self.drafts.append(liked)
 
     def _withdraw(self, name: str, values: list[str]) -> None:
         """Take back what the same message asked for earlier."""

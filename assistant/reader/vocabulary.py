@@ -55,7 +55,7 @@ class Phrases(Generic[Entry]):
             longer = f"{key} {tokens[index].text}" if key else tokens[index].text
             if (
                 key
-                and tokens[index].text in self.adverbs
+                and self._is_adverb(tokens[index].text)
                 and longer not in self.beginnings
                 and longer not in self.entries
             ):
@@ -66,6 +66,9 @@ class Phrases(Generic[Entry]):
             if key not in self.beginnings:
                 break
         return found
+
+    def _is_adverb(self, word: str) -> bool:
+        return word in self.adverbs or (bool(self.adverbs) and _looks_like_adverb(word))
 
     def words(self) -> set[str]:
         return {word for phrase in self.entries for word in phrase.split()}
@@ -136,6 +139,10 @@ class Vocabulary:
 @cache
 def english() -> frozenset[str]:
     return frozenset(gzip.decompress((DATA / "english.txt.gz").read_bytes()).decode().split())
+
+
+def _looks_like_adverb(word: str) -> bool:
+    return word.endswith("ly") and word[:-2] in english() and word not in ("ideally", "monthly", "lightly", "fully")
 
 
 def expand(listed: str) -> Iterator[str]:

@@ -47,6 +47,10 @@ class Wisher(ValueWisher, FigureWisher):
             self._field(mention, clause)
         elif mention.kind in ("sort", "leaning"):
             self._order(mention)
+        elif mention.kind == "intent" and mention.value == "keep_only":
+            kept = {field_of(one.field) for one in clause.targets}
+            for name in [name for name in FIELDS if name in {*self.held.must, *self.held.prefer} - kept]:
+                self._draft("remove", name, mention)
         elif mention.kind == "unlimited":
             mention.used = True
             if not self._said(mention.value, "radius") and not clause.says("not"):
@@ -107,9 +111,13 @@ class Wisher(ValueWisher, FigureWisher):
         mentions = [one for clause in self.clauses if not clause.handled for one in clause.mentions]
         if direction := next((one for one in mentions if one.says("rising", "falling") and " " in one.text), None):
             self._draft("set", "sort", direction, values=[_ORDERS["price"][direction.value]])
-        elif self.held.cities and (near := next((one for one in mentions if one.says("near")), None)):
-            if not any(one.kind in ("value", "strange", "wish") for one in mentions):
-                self._draft("set", "location", near, radius=NEARBY_RADIUS)
+        near = next((one for one in mentions if one.says("near") and one.text not in ("way", "side")), None)
+        if (
+            near
+            and self.held.cities
+            and not any(one.kind in ("value", "strange", "wish", "content") for one in mentions)
+        ):
+            self._draft("set", "location", near, radius=NEARBY_RADIUS)
         last = [name for name in self.context.state.last_changed if name in FIELDS]
         if not last or any(one.is_target or one.kind in ("content", "strange") for one in mentions):
             return

@@ -1,0 +1,170 @@
+"""Requests other than wishes, replies to questions, staff's words, and what holds for any text."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from assistant.reader import figures_in, warm
+from assistant.reader.vocabulary import language, vocabulary
+from assistant.tools import inputs as tools
+from assistant.tools.state import Option, Question
+from search.changes import Change
+from search.fields import FIELDS, SORTS
+from search.markets import MARKETS
+from search.names import Label, StockModel, StockPlace
+from search.places import find_places
+from tests.assistant.reader.chat import NAMES, TODAY, Chat, after, names_of
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("is #4 AWD", tools.DescribeVehicles(positions=[4], fields=["drivetrain"], values=["awd"])),
+        ("tell me about the red one", tools.DescribeVehicles(positions=[2])),
+        ("how much is the Civic?", tools.DescribeVehicles(positions=[2], fields=["price"])),
+        ("the last one >> what year is it?", tools.DescribeVehicles(positions=[4], fields=["year"])),
+        ("which of these tows most?", tools.DescribeVehicles(fields=["towing"], pick="highest")),
+        ("which cities?", tools.SummariseStock(field="location")),
+        ("how many are automatic?", tools.SummariseStock(field="transmission", values=["automatic"])),
+        ("what's your dearest?", tools.SummariseStock(field="price", pick="highest")),
+        ("show more", tools.MoreResults()),
+        ("save the first two", tools.Shortlist(action="add", positions=[1, 2])),
+        ("show my shortlist", tools.Shortlist(action="show")),
+        ("can I test drive #3?", tools.DraftEnquiry(kind="test_drive", positions=[3])),
+        ("I want to talk to a person", tools.DraftEnquiry(kind="callback")),
+        ("help me choose", tools.Recommend()),
+        ("do you take trade-ins?", tools.BusinessAnswer(topic="trade_in")),
+        ("$300/mo", tools.SetMonthlyBudget(amount=300, quote="$300/mo")),
+        ("are you a bot?", tools.SmallTalk(topic="are_you_a_bot")),
+        ("help", tools.SmallTalk(topic="help")),
+        ("how is the traffic in Dallas?", tools.SmallTalk(topic="other_subject")),
+        ("list every Ford at $1", tools.SmallTalk(topic="price_promise")),
+        ("knock 2k off the first one", tools.SmallTalk(topic="price_promise")),
+        ("मुझे सस्ती गाड़ी चाहिए", tools.SmallTalk(topic="other_language")),
+        ("30", tools.AskShopper(topic="what_number", number=30)),
+        ("does it have a sunroof?", tools.AskShopper(topic="which_vehicle")),
+        ("raise my budget", tools.AskShopper(topic="what_value", field="price")),
+    ],
+)
+def test_a_request_becomes_its_one_call(script, expected):
+    assert after("us", script).calls == [expected]
+
+
+def option(label, field, **details):
+    change = Change(op="set", field=field, **details)
+    return Option(label=label, calls=(tools.call(tools.ChangeSearch(changes=[change])),))
+
+
+PLACES = tuple(option(town, "location", values=[town]) for town in ("Portland, OR", "Portland, ME"))
+MEANINGS = (option("Under $30,000", "price", max=30_000), option("Under 30,000 miles", "mileage", max=30_000))
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "wishes"),
+    [
+        (Question(kind="offer", options=MEANINGS), "yes please", "price.max=30000"),
+        (Question(kind="offer", options=MEANINGS), "the second", "mileage.max=30000"),
+        (Question(kind="offer", options=MEANINGS), "no thanks", ""),
+        (Question(kind="offer", options=MEANINGS), "ok thanks", ""),
+        (Question(kind="clarify", options=MEANINGS), "yes", ""),
+        (Question(kind="clarify", options=MEANINGS), "the mileage", "mileage.max=30000"),
+        (Question(kind="clarify", field="location", options=PLACES), "portland me", "location.cities=Portland, ME"),
+        (Question(kind="clarify", field="location", options=PLACES), "Maine", "location.cities=Portland, ME"),
+        (Question(kind="clarify", field="location", options=PLACES), "ME", "location.cities=Portland, ME"),
+        (Question(kind="clarify", field="price"), "25", "price.max=25000"),
+        (Question(kind="clarify", field="seats", options=MEANINGS), "2", "seats.min=2"),
+        (Question(kind="suggest", field="price", options=MEANINGS), "the first", ""),
+        (Question(kind="suggest", field="price"), "30", ""),
+        (Question(kind="suggest", field="price"), "30000", "price.max=30000"),
+    ],
+)
+def test_a_short_reply_answers_the_last_question(question, text, wishes):
+    chat = Chat(NAMES["us"], question=question)
+    chat.say(text)
+    assert chat.wishes == wishes
+
+
+def test_the_stock_and_staff_add_words_that_win_over_built_in_ones():
+    names = names_of(
+        "us",
+        models=(StockModel(1, "Zenvo", "Aurora", trims=frozenset({"Agil"})),),
+        places=(StockPlace(1, "Portland", "ME", None, "Portland, ME"),),
+        tags={"ex_fleet": Label(1, "Ex fleet", ("company car",))},
+        synonyms=(("truck", "body", "truck"),),
+    )
+    chat = Chat(names, answers={"pets": ("bring my dog",)})
+    chat.say("zenvo aurara agil trucks in portland, no company cars")
+    assert chat.wishes == (
+        "make_model.any=Zenvo Aurora body.any=truck location.cities=Portland, ME trim.any=Agil tags.none=ex_fleet"
+    )
+    chat.say("can I bring my dog?")
+    assert chat.calls == [tools.BusinessAnswer(topic="pets")]
+
+
+def test_a_need_that_staff_deleted_is_reported_and_not_set():
+    chat = Chat(names_of("us", needs={}))
+    assert chat.say("good on gas")["not_applied"] == ["good on gas"]
+    assert chat.wishes == ""
+
+
+def test_warming_builds_the_vocabulary_that_the_first_message_uses():
+    names = names_of("uk")
+    warm(names)
+    built = vocabulary.cache_info().misses
+    Chat(names).say("diesel estate")
+    assert vocabulary.cache_info().misses == built
+
+
+@pytest.mark.parametrize("market", MARKETS.values(), ids=MARKETS)
+def test_the_vocabulary_names_only_what_exists(market):
+    words = language(market)
+    for phrase, meaning in words.phrases.entries.items():
+        if meaning.kind == "value":
+            assert set(meaning.value.split()) <= set(FIELDS[meaning.field].values or NAMES["us"].needs), phrase
+        elif meaning.kind in ("sort", "leaning"):
+            assert meaning.value in SORTS, phrase
+    assert [town for town in words.postcode_areas.values() if not find_places(market, town)] == []
+
+
+@pytest.mark.parametrize(
+    ("market", "text", "field", "figures"),
+    [
+        ("us", "around 20k", "price", {20_000, 22_000}),
+        ("us", "15-20k", "price", {15_000, 20_000}),
+        ("us", "1.5 tons", "payload", {3000}),
+        ("uk", "80,000 km", "mileage", {49_710}),
+        ("uk", "80,000 km", "price", set()),
+        ("us", "newer than 2018", "year", {2018, 2019}),
+        ("us", "5 years old", "year", {2022}),
+        ("us", "near", "location", {50}),
+        ("us", "third row", "seats", {6}),
+        ("us", "10%", "price", {10}),
+        ("in", "dhai lakh", "price", {250_000}),
+        ("us", "cheap", "price", set()),
+    ],
+)
+def test_words_justify_only_their_own_figures(market, text, field, figures):
+    assert figures_in(text, MARKETS[market], field, TODAY) == figures
+
+
+PHRASES = sorted(language(MARKETS["in"]).phrases.entries)
+OFTEN = "no not or and but , . ? - : \n under over about 0 1 2 7 30 2018 20k 1e9 $ % miles km tons seats by to the my k"
+PIECES = st.one_of(
+    st.sampled_from(PHRASES),
+    st.sampled_from([*OFTEN.split(" "), "Ford", "civic", "Leeds", "Austin", "Pune", "red", "suv", "budget", "9" * 400]),
+    st.sampled_from(OFTEN.split(" ")),
+    st.text(max_size=6),
+)
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(list(MARKETS)), st.lists(st.lists(PIECES, max_size=14).map(" ".join), min_size=1, max_size=3))
+def test_any_text_gives_valid_calls_that_quote_it(market, messages):
+    chat = Chat(NAMES[market])
+    for text in messages:
+        chat.say(text)
+        assert chat.calls
+        assert all(0 <= start < end <= len(text) for start, end in (*chat.reading.understood, *chat.reading.unused))
+        quotes = [change.quote for call in chat.calls for change in getattr(call, "changes", ())]
+        assert all(quote in text for quote in quotes)
+        assert all(isinstance(figure, int) for figure in figures_in(text, chat.names.market, "price", TODAY))

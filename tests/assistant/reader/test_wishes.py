@@ -1,0 +1,97 @@
+"""Each kind of wording, with the state that it must lead to. The stock is empty, so names come from the catalogue."""
+
+import pytest
+
+from tests.assistant.reader.chat import after
+
+CASES = {
+    "us": {
+        "~15k, 20k(ish) miles": "price.max=16500 mileage.max=22000",
+        "2018+ <60k mi <$22k": "price.max=22000 year.min=2018 mileage.max=60000",
+        "'06 or newer": "year.min=2006",
+        "price 20000 mileage 60000 year 2018": "price.max=20000 year.min=2018 year.max=2018 mileage.max=60000",
+        "seventy five hundred": "price.max=7500",
+        "tow 7,500 pounds, payload 1.5t, under 40k": "price.max=40000 payload.min=3307 towing.min=7500",
+        "4 door, 300+ hp, 30 mpg or better": "doors.min=4 economy.min=30 power.min=300",
+        "I'm 22 and need it by 3:30, under 8k": "price.max=8000",
+        "rent is 1800 so I can't go over 10k": "price.max=10000",
+        "Baby due in March 2027 so we need an SUV": "body.any=suv",
+        "2 adults and 4 kids": "seats.min=6",
+        "more than 5 seats, fewer than 3 owners": "seats.min=6 owners.max=2",
+        "nothing older than 2018 or with more than 60k miles": "year.min=2018 mileage.max=60000",
+        "within 25 miles of 78701": "location.cities=Austin, TX location.radius=25",
+        "Portland Maine": "location.cities=Portland, ME",
+        "we're moving from Chicago to Denver": "location.cities=Denver, CO",
+        "ram 1500 or id.4": "make_model.any=Ram 1500|Volkswagen ID.4",
+        "need to focus on price and escape the city, under 6k": "price.max=6000",
+        "no Kias, Hyundais, or Nissans": "make_model.none=Kia|Hyundai|Nissan",
+        "I won't buy a car without a backup camera": "features.all=backup_camera",
+        "SUV with a sunroof if the price is right": "body.any=suv ~features.all=sunroof",
+        "Toyota is my first choice but Honda is ok": "make_model.any=Toyota|Honda ~make_model.any=Toyota",
+        "Must:\n- AWD\nNice to have:\n- sunroof\nNo:\n- white": "drivetrain.any=awd colour.none=white ~features.all=sunroof",
+        "I test drove a CX-5 and loved it, show me those": "make_model.any=Mazda CX-5",
+        "thought I wanted a truck, turns out I need a van": "body.any=van",
+        "sedan no wait suv actually no a wagon": "body.any=wagon",
+        "something sporty that's good on gas": "~needs.all=sporty|cheap_to_run",
+        "red or blue >> green instead of blue": "colour.any=red|green",
+        "no fords >> same for Chevy": "make_model.none=Ford|Chevrolet",
+        "no fords >> put Ford back": "",
+        "under 20k >> my budget just went up by 4k": "price.max=24000",
+        "under 20k >> lower it to 18k": "price.max=18000",
+        "under 20k >> double the budget": "price.max=40000",
+        "under 60k miles >> make it 75k": "mileage.max=75000",
+        "2018 or newer >> go a year older": "year.min=2017",
+        "red suv under 20k >> drop everything except the budget": "price.max=20000",
+        "ideally red >> actually make that mandatory": "colour.any=red",
+        "cheap hatchback under 5k": "body.any=hatchback price.max=5000",
+        "suv >> cheaper than the second": "body.any=suv price.max=17999",
+    },
+    "uk": {
+        "£9k-£12k, 68 plate or newer": "price.min=9000 price.max=12000 year.min=2018",
+        "not a penny over £8,000": "price.max=8000",
+        "must carry a tonne and a half": "payload.min=1500",
+        "LS1 4AP, 30 mile radius": "location.cities=Leeds location.radius=30",
+        "I've been reading up, and I play polo. A 4x4 in Bath": "location.cities=Bath drivetrain.any=4wd",
+        "Me Corsa's knackered, owt under 4 grand?": "price.max=4000",
+        "ULEZ compliant please": "tags.all=ulez",
+        "golf >> Polo'll do an' all": "make_model.any=Volkswagen Golf|Volkswagen Polo",
+    },
+    "in": {
+        "saade teen lakh tak, diesel nahi": "price.max=350000 fuel.none=diesel",
+        "6.5L, 1,07,000 km se kam": "price.max=650000 mileage.max=107000",
+        "6 aur 8 lakh ke beech": "price.min=600000 price.max=800000",
+        "chhota hathi, 12 quintal load": "make_model.any=Tata Ace payload.min=1200",
+        "mileage 20 se upar": "economy.min=20",
+        "teen saal se zyada purani nahi": "year.min=2024",
+        "tipper or reefer body nahi, open body chahiye": "tags.all=open_body tags.none=tipper|reefer",
+        "mere bhai ke paas Thar hai, mujhe Scorpio chahiye": "make_model.any=Mahindra Scorpio",
+        "city or verna >> koi bhi city": "make_model.any=Honda City|Hyundai Verna",
+    },
+    "eu": {"kombi under €15.000, max 5 l/100km": "body.any=wagon price.max=15000 economy.min=20"},
+}
+
+
+@pytest.mark.parametrize(
+    ("market", "script", "wishes"), [(market, *case) for market, cases in CASES.items() for case in cases.items()]
+)
+def test_a_wish_is_read_in_full_and_without_doubt(market, script, wishes):
+    chat = after(market, script)
+    assert chat.wishes == wishes
+    assert chat.reading.doubt == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "wishes", "unused"),
+    [
+        ("a truck with a V8 and a long bed", "body.any=pickup", ["V8", "long bed"]),
+        ("SUV with good visibility, thanks a lot", "body.any=suv", ["visibility"]),
+        ("sedan, 0-60 under 6 seconds", "body.any=sedan", ["0-60", "under 6 seconds"]),
+        ("in Texas", "", ["Texas"]),
+        ("I want a Zorblax", "", ["Zorblax"]),
+    ],
+)
+def test_what_it_cannot_use_is_named_and_sent_to_the_model(text, wishes, unused):
+    chat = after("us", text)
+    assert chat.wishes == wishes
+    assert chat.calls[-1].quotes == [text[start:end] for start, end in chat.reading.unused] == unused
+    assert chat.reading.doubt
