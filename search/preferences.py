@@ -17,6 +17,8 @@ class Preference:
 
 def pieces(condition: Condition) -> list[Condition]:
     """A condition cut into the wishes that a shopper would count: each feature and each exclusion stands alone."""
+    if not (condition.all or condition.none):
+        return [condition] if condition.parts() else []
     rest = condition.but(all=(), none=())
     return [
         *([] if rest == NOTHING else [rest]),

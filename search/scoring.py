@@ -13,8 +13,10 @@ from search.installation import current_market, names_changed
 from search.jobs.periodic import every
 from search.models import Comparable, Status, Vehicle
 from search.stock.pacing import Pacer
+from search.text import fold
 
 LEAST_COMPARABLES = 5
+LEAST_OF_A_VARIANT = 3
 YEARLY_LOSS = 0.09
 LOSS_PER_10_000_MILES = 0.02
 BEST_OF_MODEL_POINTS = {1: 90, 2: 50, 3: 25}
@@ -43,13 +45,18 @@ def _within(share: float) -> float:
     return min(1.0, max(0.0, share))
 
 
+def _variant(vehicle: Any) -> str:
+    return f"{fold(vehicle.trim)}/{vehicle.fuel or ''}"
+
+
 def _typical_price(vehicle: Any, comparable: Comparable | None) -> int | None:
     if comparable is None:
         return None
-    if vehicle.mileage is None or comparable.mileage is None:
-        return comparable.price
-    extra = (vehicle.mileage - comparable.mileage) / current_market().distance_from(10_000, "mi")
-    return max(1, min(2**31 - 1, round(comparable.price * min(1.25, max(0.75, 1 - LOSS_PER_10_000_MILES * extra)))))
+    price = comparable.price * comparable.premiums.get(_variant(vehicle), 1)
+    if vehicle.mileage is not None and comparable.mileage is not None:
+        extra = (vehicle.mileage - comparable.mileage) / current_market().distance_from(10_000, "mi")
+        price *= min(1.25, max(0.75, 1 - LOSS_PER_10_000_MILES * extra))
+    return max(1, min(2**31 - 1, round(float(price))))
 
 
 def score_vehicles(vehicles: Sequence[Vehicle]) -> None:
@@ -58,7 +65,7 @@ def score_vehicles(vehicles: Sequence[Vehicle]) -> None:
         nameplate__in={vehicle.nameplate_id for vehicle in vehicles},
         year__in={vehicle.year for vehicle in vehicles if vehicle.year},
     )
-    _score(vehicles, rows.values_list("nameplate_id", "year", "price", "mileage", named=True))
+    _score(vehicles, rows.values_list("nameplate_id", "year", "price", "mileage", "premiums", named=True))
 
 
 def _score(vehicles: Iterable[Any], comparables: Iterable[Any]) -> None:
@@ -72,12 +79,13 @@ def _score(vehicles: Iterable[Any], comparables: Iterable[Any]) -> None:
 class _Row:
     """The few columns that scoring needs, far lighter than a Vehicle."""
 
-    __slots__ = ("id", "mileage", "model_rank", "nameplate_id", "price", "score", "stored", "typical_price", "year")
-    COLUMNS = ("id", "nameplate_id", "year", "price", "mileage", "typical_price", "model_rank", "score")
+    STATED = ("id", "nameplate_id", "year", "price", "mileage", "trim", "fuel")
+    COLUMNS = (*STATED, "typical_price", "model_rank", "score")
+    __slots__ = (*COLUMNS, "stored")
 
     def __init__(self, *values: Any) -> None:
-        self.id, self.nameplate_id, self.year, self.price, self.mileage = values[:5]
-        self.stored = values[5:]
+        self.id, self.nameplate_id, self.year, self.price, self.mileage, self.trim, self.fuel = values[:7]
+        self.stored = values[7:]
         self.typical_price, self.model_rank, self.score = None, 0, 0
 
 
@@ -95,7 +103,22 @@ def _comparables(nameplate: int, rows: list[_Row]) -> list[Comparable]:
             found.append(
                 Comparable(nameplate_id=nameplate, year=year, count=len(peers), price=round(price), mileage=mileage)
             )
+    premiums = _premiums(rows, found)
+    for comparable in found:
+        comparable.premiums = premiums
     return found
+
+
+def _premiums(rows: list[_Row], comparables: list[Comparable]) -> dict[str, float]:
+    """What each trim and fuel asks over the model as a whole, so that a base trim doesn't pass for a bargain."""
+    by_year = {comparable.year: comparable for comparable in comparables}
+    ratios = defaultdict(list)
+    for row in rows:
+        if typical := _typical_price(row, by_year.get(row.year)):
+            ratios[_variant(row)].append(row.price / typical)
+    if len(ratios) < 2:
+        return {}
+    return {variant: round(median(own), 3) for variant, own in ratios.items() if len(own) >= LEAST_OF_A_VARIANT}
 
 
 @every(timedelta(hours=6))
@@ -117,8 +140,8 @@ def refresh_scores() -> None:
     names_changed()
 
 
-def expect_vehicles(coming: Iterable[tuple[int, int | None, int, int | None]]) -> None:
-    """Count vehicles in the comparables before they are stored, as (nameplate id, year, price, mileage).
+def expect_vehicles(coming: Iterable[tuple[Any, ...]]) -> None:
+    """Count vehicles in the comparables before they are stored, as (nameplate id, year, price, mileage, trim, fuel).
 
     They are then written with their final scores, which saves rewriting every index entry afterwards.
     """

@@ -123,6 +123,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 LANGUAGE_CODE = "en"
+# No translation ships yet, and looking for one for each phrase is a noticeable part of a turn.
+USE_I18N = False
 TIME_ZONE = env.str("FORECOURT_TIME_ZONE", "") or "UTC"
 
 STATIC_URL = "/static/"

@@ -8,10 +8,6 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
-from search.fields import FIELDS, Unit
-from search.installation import current_market
-from search.wording import field_label
-
 COMMAND_HINT = re.compile(r" \(--[^)]*\)")
 CHANGE_STOCK = ("search.change_vehicle",)
 IMPORT_STOCK = ("search.add_stockimport", "search.add_vehicle", "search.change_vehicle")
@@ -49,16 +45,3 @@ def who(request: HttpRequest) -> str:
 def for_admin(message: object) -> str:
     """The importer's messages name the command's options, which these pages have as fields."""
     return COMMAND_HINT.sub("", str(message))
-
-
-def label_with_unit(name: str) -> str:
-    market = current_market()
-    units = {
-        Unit.MONEY: market.currency,
-        Unit.DISTANCE: market.distance_unit,
-        Unit.WEIGHT: market.weight_unit,
-        Unit.ECONOMY: market.economy_unit,
-        Unit.POWER: "hp",
-    }
-    unit = units.get(FIELDS[name].unit or Unit.COUNT)
-    return f"{field_label(name, market)} ({unit})" if unit else field_label(name, market)

@@ -13,13 +13,13 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from search.admin.common import StockAdmin, label_with_unit
+from search.admin.common import StockAdmin
 from search.constraints import Constraints
 from search.fields import CHOICES, FIELDS, RANGES
-from search.installation import names_changed, stock_names
+from search.installation import current_market, names_changed, stock_names
 from search.models import ON_SALE, Need, Synonym, Tag
 from search.text import fold
-from search.wording import describe
+from search.wording import describe, label_with_unit
 
 # The form's field for each part of a preference.
 PARTS = {
@@ -116,7 +116,9 @@ class NeedForm(forms.ModelForm[Need]):
             value = self.instance.preferences.get(name, {}).get(part)
             self.initial[key] = ", ".join(value or ()) if name == "make_model" else value
             if name in RANGES:
-                self.fields[key].label = _("%s from") % label_with_unit(name) if part == "min" else _("up to")
+                self.fields[key].label = (
+                    _("%s from") % label_with_unit(name, current_market()) if part == "min" else _("up to")
+                )
 
     def clean_want_make_model(self) -> list[str]:
         typed = [text.strip() for text in self.cleaned_data["want_make_model"].split(",") if text.strip()]

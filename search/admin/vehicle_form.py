@@ -6,7 +6,6 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from search.admin.common import label_with_unit
 from search.fields import RANGES
 from search.installation import current_market
 from search.models import Nameplate, Tag, Vehicle, VehicleChange
@@ -16,6 +15,7 @@ from search.stock.naming import Namer
 from search.stock.photos import redrawn, store_photo
 from search.stock.reporting import described, label
 from search.stock.saving import FACTS, PLACE, Values, in_order, values_of
+from search.wording import label_with_unit
 
 
 class PhotoList(forms.CharField):
@@ -73,7 +73,7 @@ class VehicleForm(forms.ModelForm[Vehicle]):
         self.fields["release"].choices = [(name, label(name)) for name in vehicle.locked if name not in PLACE[1:]]  # type: ignore[attr-defined]
         for name, field in self.fields.items():
             if name in RANGES:
-                field.label = label_with_unit(name)
+                field.label = label_with_unit(name, current_market())
             if name in vehicle.derived:
                 field.help_text = _("Derived: no file or person stated this.")
         if "tags" in self.fields:

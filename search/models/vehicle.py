@@ -162,6 +162,8 @@ class Comparable(models.Model):
     count = models.IntegerField()
     price = models.IntegerField()
     mileage = models.IntegerField(null=True)
+    # The factor on that price for each trim and fuel that the stock has enough of.
+    premiums = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["nameplate", "year"], name="one_comparable")]

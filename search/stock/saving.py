@@ -63,7 +63,9 @@ def prepare_for(rows: Iterable[Mapping[str, Any]]) -> None:
     coming = defaultdict(list)
     for row in rows:
         if row.get("status", Status.AVAILABLE) == Status.AVAILABLE:
-            coming[row["make"], row["model"]].append((row.get("year"), row["price"], row.get("mileage")))
+            coming[row["make"], row["model"]].append(
+                (row.get("year"), row["price"], row.get("mileage"), row.get("trim") or "", row.get("fuel"))
+            )
     nameplates = _nameplates(set(coming))
     expect_vehicles((nameplates[name], *figures) for name, alike in coming.items() for figures in alike)
 
