@@ -588,6 +588,7 @@ class Migration(migrations.Migration):
                 ("count", models.IntegerField()),
                 ("price", models.IntegerField()),
                 ("mileage", models.IntegerField(null=True)),
+                ("premiums", models.JSONField(default=dict)),
                 (
                     "nameplate",
                     models.ForeignKey(
