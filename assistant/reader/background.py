@@ -67,8 +67,10 @@ def _mark_form_label(label: Clause, reply: Clause) -> None:
             mention.roles.add("background")
 
 
-def _is_complained_of(target: Mention, clause: Clause) -> bool:
-    """“The Civic isn't going to cut it”: a denial follows it, and denies nothing that we know."""
+def _is_on_its_way_out(target: Mention, clause: Clause) -> bool:
+    """“A Civic to trade”, or “the Civic isn't going to cut it”, where the denial denies nothing that we know."""
+    if clause.beside(target, 1).is_word("to_sell"):
+        return True
     following = clause.mentions[clause.mentions.index(target) + 1 :][:3]
     verbal = clause.beside(target, 1).text not in ("no", "not", "without", "nothing", "never", "non")
     verbal &= clause.beside(target, 1).text not in ("that", "which")
@@ -150,13 +152,15 @@ def _mark(clause: Clause, telling: bool) -> None:
         elif owned and mention.field in _SPOKEN_OF and not (mention.cues and clause.beside(mention, -1).is_cue):
             mention.roles |= {"background", "own"}
         elif (telling and not _survives(mention, clause)) or (
-            mention.kind == "value" and _is_complained_of(mention, clause)
+            mention.kind == "value" and _is_on_its_way_out(mention, clause)
         ):
             mention.roles.add("background")
     clause.background = telling
 
 
 def _opens_story(mention: Mention, clause: Clause) -> bool:
+    if mention is clause.mentions[0] and mention.text == "the" and _is_described(clause.beside(mention, 1), clause):
+        return True
     if mention.text == "the" and clause.beside(mention, 1).field == "make_model":
         # "The Fiesta won't take three child seats".
         return clause.beside(mention, 2).text in ("will not", "does not", "can not", "has to go")
@@ -183,6 +187,12 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
     return False
 
 
+def _is_described(vehicle: Mention, clause: Clause) -> bool:
+    """“The van has done 200k” states a fact, where “the van has to be white” makes a wish."""
+    stated = clause.beside(vehicle, 1).text in ("is", "has", "has done", "was") and not clause.question
+    return vehicle.field in ("body", "make_model") and stated and not any(one.is_cue for one in clause.mentions[:5])
+
+
 def _names_a_wish(value: Mention, clause: Clause) -> bool:
     """“My Honda filter” is about the search."""
     return clause.beside(value, 1).text in _FILTER_WORDS
@@ -201,10 +211,10 @@ def _opens_wish(mention: Mention, clause: Clause) -> bool:
         # "The garage wants £900" and "it needs a clutch" go on with the story.
         subject = clause.beside(mention, -1)
         return subject is EDGE or subject.is_word("person", "and", "but", "so") or subject.text in _ADVERBS
-    if mention.is_word("to") and clause.beside(mention, 1).text in ("a", "an", "something"):
+    if mention.is_word("to", "with") and clause.beside(mention, 1).text in ("a", "an", "something"):
         # "Downsizing from a Tahoe to a sedan".
-        return any(one.text.endswith("from") for one in clause.mentions)
-    return mention.says("want", "soft", "firm") and mention.kind != "after"
+        return any(one.text.endswith("from") or "replac" in one.text for one in clause.mentions)
+    return mention.text == "it should" or (mention.says("want", "soft", "firm") and mention.kind != "after")
 
 
 def _survives(mention: Mention, clause: Clause) -> bool:

@@ -25,10 +25,14 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
         elif mention.kind != "mark":
             current.mentions.append(mention)
     headings = [one for one in mentions if one.has("heading")]
-    if any(one.text == "needs" or one.says("firm") for one in headings):
+    if any(one.text in ("needs", "need") or one.says("firm") for one in headings):
         # On a form that lists needs, wants are the softer list.
         for heading in headings:
-            heading.value = "soft" if heading.text == "wants" else heading.value
+            heading.value = (
+                "soft"
+                if heading.text in ("wants", "would like", "wish list", "wishlist", "would love")
+                else heading.value
+            )
     kept = [clause for clause in clauses if clause.mentions]
     for clause in kept:
         opening = next((one for one in clause.mentions if not one.is_word("filler", "and", "but", "so")), None)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from pydantic import ValidationError
@@ -38,12 +39,12 @@ class Drafter:
 
     def _said(self, *names: str) -> list[Mention]:
         """The values and figures that this message gives for those fields."""
-        return [
-            one
-            for clause in self.clauses
-            for one in clause.mentions
-            if one.field in names and one.kind in ("value", "amount") and not one.has("background")
-        ]
+        return [one for one in self._wishes if one.field in names]
+
+    @cached_property
+    def _wishes(self) -> list[Mention]:
+        said = (one for clause in self.clauses for one in clause.of_kind("value", "amount"))
+        return [one for one in said if not one.has("background")]
 
     def _draft(self, op: str, name: str, source: Mention, **details: Any) -> None:
         source.used = True
@@ -52,7 +53,7 @@ class Drafter:
     def _finished(self, draft: Draft) -> Change | None:
         start, end = min(one.span[0] for one in draft.sources), max(one.span[1] for one in draft.sources)
         with suppress(ValidationError):
-            return Change(op=draft.op, field=draft.field, quote=self.text[start:end], **draft.details)  # type: ignore[arg-type]
+            return Change(op=draft.op, field=draft.field, quote=self.text[start:end], **draft.details)
         for source in draft.sources:
             source.used = False
         return None

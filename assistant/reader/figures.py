@@ -5,12 +5,19 @@ from dataclasses import dataclass, replace
 from assistant.reader.amounts import Amount
 from assistant.reader.bounds import CEILINGS, lowest_price, written_out
 from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
+from assistant.reader.surroundings import (
+    LONGEST_JOURNEY,
+    counts_something,
+    field_word,
+    is_a_date,
+    is_another_cost,
+    is_engine_size,
+    is_terse,
+)
 from assistant.tools.state import ChatState
 from search.fields import FIELDS, MAX_RADIUS, RANGES
 from search.markets import Market
 
-# Above this, a distance is what the odometer shows.
-LONGEST_JOURNEY = 1000
 # Below this, "mileage" in India is kilometres a litre.
 HIGHEST_ECONOMY = 60
 
@@ -52,22 +59,22 @@ class Measurer:
         self._count_the_family()
 
     def _field(self, mention: Mention, amount: Amount, clause: Clause, last: str) -> str:
-        word = _field_word(mention, clause)
+        word = field_word(mention, clause) or self._field_named_alone_before(clause)
         if amount.rate or word == "monthly":
             paid = (
                 amount.rate != "other"
                 and amount.unit in ("", "money", "pounds")
-                and not _is_another_cost(mention, clause)
+                and not is_another_cost(mention, clause)
             )
             return "monthly" if (paid and not amount.is_year) or word == "monthly" else "aside"
-        if _is_engine_size(mention, amount, clause):
+        if is_engine_size(mention, amount, clause):
             return ""
         if amount.unit == "pounds":
             weighed = word in WEIGHTS
             mention.amount = amount = replace(amount, unit="lb" if weighed else "money")
         if amount.unit == "years":
             return "year" if self._is_vehicle_age(mention, clause) else "aside"
-        if amount.unit in ("", "money") and not word and not mention.cues and _is_another_cost(mention, clause):
+        if amount.unit in ("", "money") and not word and not mention.cues and is_another_cost(mention, clause):
             return "aside"
         if amount.unit in FIELD_OF_UNIT:
             return FIELD_OF_UNIT[amount.unit]
@@ -92,6 +99,13 @@ class Measurer:
             return "" if amount.unit in ("spec", "down") else "aside"
         return self._unitless(mention, amount, clause, word, last)
 
+    def _field_named_alone_before(self, clause: Clause) -> str:
+        """“Mileage, 50 thousand at most”."""
+        index = self.clauses.index(clause)
+        said = [one for one in self.clauses[index - 1].mentions if one.kind != "word"] if index else []
+        alone = len(said) == 1 and said[0].kind == "field" and not said[0].used and said[0].field in RANGES
+        return said[0].field if alone else ""
+
     def _is_vehicle_age(self, mention: Mention, clause: Clause) -> bool:
         if any(clause.beside(mention, step).is_word("person") for step in (-1, -2, 1)):
             return False
@@ -113,7 +127,7 @@ class Measurer:
         fuels = [one.value for each in self.clauses for one in each.mentions if one.field == "fuel"]
         electric = "electric" in (*fuels, *self.state.constraints.get("must", "fuel").any)
         ranged = any(one.field == "range" for each in self.clauses for one in each.mentions) or self._holds("range")
-        if not mention.has(*BOUNDS, "about") and not amount.or_more and not _is_terse(clause):
+        if not mention.has(*BOUNDS, "about") and not amount.or_more and not is_terse(clause):
             return "aside"
         if (electric or ranged) and not mention.has("max", "under"):
             return "range"
@@ -155,7 +169,7 @@ class Measurer:
                 "price"
                 if self._is_price_not_year(mention, amount)
                 else "year"
-                if word or not _is_a_date(mention, clause)
+                if word or not is_a_date(mention, clause)
                 else "aside"
             )
         if word and _could_be(amount, word, self.market):
@@ -167,9 +181,11 @@ class Measurer:
             return ""
         if quoted := self._held_at(amount) or self._loosens_mileage(mention, amount):
             return quoted
+        if last == "mileage" and mention.has("ok") and amount.scale > 1:
+            return last
         if amount.value >= 5000 and self._explains_low_mileage(mention):
             return "mileage"
-        corrected = clause.has_word("correction") or any(one.text == "actually" for one in clause.mentions)
+        corrected = clause.has_word("correction") or any(one.text in ("actually", "now") for one in clause.mentions)
         recent = [name for name in (last, *self._recent_fields()) if name in (*RANGES, "radius")]
         if amount.scale > 1 or amount.value >= lowest_price(self.market):
             if self._asked() in ("mileage", *WEIGHTS) or (recent and self._restates(amount, recent[0], clause)):
@@ -184,12 +200,12 @@ class Measurer:
                 # Asked how many people, "2" is no wish for a two-seater.
                 mention.amount = replace(amount, unit="people")
             return self._asked()
-        if (corrected or clause.says("want") or mention.has(*BOUNDS)) and not _counts_something(mention, clause):
+        if (corrected or clause.says("want") or mention.has(*BOUNDS)) and not counts_something(mention, clause):
             likely = [name for name in recent if _could_be(amount, name, self.market)]
             if likely and (corrected or likely[0] in ("price", "mileage", "radius") or not mention.has(*BOUNDS)):
                 return likely[0]
         if mention.has(*BOUNDS, "about") or amount.rough or (amount.upper and len(clause.targets) > 1):
-            return "price" if _could_be(amount, "price", self.market) and not _counts_something(mention, clause) else ""
+            return "price" if _could_be(amount, "price", self.market) and not counts_something(mention, clause) else ""
         return ""
 
     def _held_at(self, amount: Amount) -> str:
@@ -266,7 +282,7 @@ class Measurer:
         assert amount
         if mention.cues or amount.scale > 1 or amount.upper or amount.rough:
             return True
-        return amount.value % 50 in (0, 45, 49) and not _counts_something(mention, clause)
+        return amount.value % 50 in (0, 45, 49) and not counts_something(mention, clause)
 
     def _part_price_from_mileage(self) -> None:
         """In "under $20k and under 60k", the figure without a currency is the mileage."""
@@ -282,7 +298,7 @@ class Measurer:
             one.has("min", "soft", "drop", "remove") or one.has("over") != one.has("not") for one, _clause in prices
         ):
             return
-        plain = [one for one, clause in prices if one.amount and not one.amount.unit and not _field_word(one, clause)]
+        plain = [one for one, clause in prices if one.amount and not one.amount.unit and not field_word(one, clause)]
         low, high = sorted(one.amount.value for one, _clause in prices if one.amount)
         for one in plain:
             if (
@@ -306,78 +322,6 @@ class Measurer:
             first.amount, first.field = Amount(sum(amount.value for _one, amount in party), unit="people"), "seats"
             first.end = party[-1][0].end
             first.roles.discard("background")
-
-
-def _is_another_cost(mention: Mention, clause: Clause) -> bool:
-    """“Rent is 1800” and “insurance runs $200 a month”."""
-    return any(one.is_word("other_cost") for one in clause.mentions[: clause.mentions.index(mention)][-4:]) and not any(
-        one.text in ("giving", "gave", "payout", "check", "cheque", "paying") for one in clause.mentions
-    )
-
-
-def _is_a_date(year: Mention, clause: Clause) -> bool:
-    """“Retired in 2024” and “due in March 2027” are not model years."""
-    before = clause.beside(year, -1)
-    if before.is_word("month"):
-        return True
-    told = any(one.kind == "content" and one.text not in ("made", "produced") for one in clause.mentions)
-    return (
-        told
-        and before.text in ("in", "till", "until", "by")
-        and not clause.says("want", "firm")
-        and not year.has("from")
-    )
-
-
-def _is_terse(clause: Clause) -> bool:
-    """“Make it 80 miles” asks for something, and “my office is 22 km from home” does not."""
-    return clause.says("want", "firm") or not (clause.of_kind("content", "my") or clause.has_word("person"))
-
-
-def _is_engine_size(mention: Mention, amount: Amount, clause: Clause) -> bool:
-    """In "1.2L petrol" the L is litres, even where it is usually lakh."""
-    fuelled = clause.beside(mention, 1).field == "fuel" and not mention.cues
-    return fuelled and "." in mention.text and amount.value / amount.scale < 3.1 and mention.text.endswith(" l")
-
-
-def _counts_something(mention: Mention, clause: Clause) -> bool:
-    if clause.beside(mention, -2).text.endswith(("kids", "children", "boys", "girls", "aged")):
-        return True
-    return clause.beside(mention, 1).kind in ("content", "wish", "strange") or clause.beside(mention, -1).text == "am"
-
-
-def _field_word(mention: Mention, clause: Clause) -> str:
-    """The field named beside an amount: the nearest before it that no other amount took, else the one after it."""
-    index = clause.mentions.index(mention)
-    before = _field_within(clause.mentions[:index][::-1], 6)
-    after = _field_within(clause.mentions[index + 1 :], 4)
-    if before and before.used and before not in mention.cues:
-        before = None
-    later = clause.mentions[clause.mentions.index(after) + 1 :] if after else []
-    leads_on = any(one.amount for one in later[:3]) and not any(one.is_word("and", "with") for one in later[:2])
-    adjacent = after is not None and after is clause.beside(mention, 1) and not leads_on
-    if after and after.text == "range" and mention.amount and mention.amount.value > LONGEST_JOURNEY:
-        # "In the 20k range" is no electric range.
-        after.used = True
-        mention.roles.add("about")
-        after, adjacent = None, False
-    word = after if adjacent or not (before or leads_on) else before
-    if not word:
-        return ""
-    word.used = True
-    if word not in mention.cues:
-        mention.cues.append(word)
-        mention.roles |= word.roles & {"soft", "firm", *SHIFTS}
-    return word.field
-
-
-def _field_within(side: list[Mention], reach: int) -> Mention | None:
-    for mention in side[:reach]:
-        if mention.kind == "field" and mention.field in (*RANGES, "radius", "monthly"):
-            return mention
-        if mention.amount or mention.kind == "value" or mention.is_word("and", "with"):
-            break
-    return None
 
 
 def _could_be(amount: Amount, field: str, market: Market) -> bool:

@@ -72,7 +72,7 @@ def _is_open_field(mention: Mention, clause: Clause) -> bool:
     served = any(
         one.used and (one.amount or one.kind in ("sort", "leaning") or one.field == "needs") for one in clause.targets
     )
-    return measured and not served and not _tells_a_story(clause)
+    return measured and not served and clause.beside(mention, 1).kind != "value" and not _tells_a_story(clause)
 
 
 def _tells_a_story(clause: Clause) -> bool:

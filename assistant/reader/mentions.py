@@ -7,6 +7,9 @@ from assistant.reader.naming import Namer
 from assistant.reader.tokens import Token, is_hyphen, text_at
 from assistant.reader.vocabulary import Meaning, Vocabulary, english
 
+# Any beyond these are named back as unused. Wishes are weighed against each other, so this bounds the work.
+MOST_WISHES = 60
+
 
 def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> list[Mention]:
     mentions: list[Mention] = []
@@ -29,8 +32,17 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
             mention.kind, mention.value, mention.field = "content", "", ""
             if mention.text in ("new", "stick"):
                 mention.kind, mention.value = "word", "filler"
+        elif (
+            mention.text == "at"
+            and index
+            and before.kind == "value"
+            and (after.kind == "mark" or after.text in ("only", "under"))
+        ):
+            mention.kind, mention.field, mention.value = "value", "transmission", "automatic"
         elif mention.kind == "measure":
             _settle_measure(mention, mentions[max(index - 1, 0) : index + 5])
+    for extra in [one for one in mentions if one.kind in ("value", "amount", "field")][MOST_WISHES:]:
+        extra.kind, extra.field, extra.amount = "wish", "", None
     return mentions
 
 
@@ -57,6 +69,9 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
         )
     if mention.text == "stick":
         return not (noun_follows or after.amount or words.is_a("after_verb", after.text) or after.says("up"))
+    if mention.field == "colour" and (before.text in ("a", "an", "the") or before.kind == "my"):
+        # "A red barn", "the Navy".
+        return not (noun_follows and not after.text.endswith("s")) and (before.text, mention.text) != ("the", "navy")
     return not (noun_follows and words.is_a("weak_value", mention.text) and not after.text.endswith("s"))
 
 

@@ -78,6 +78,7 @@ class Sentence:
             for clause in self.clauses
             if any(one in self.references.used for one in clause.mentions)
             or (clause.question and not clause.says("want"))
+            or (clause.mentions[0].text == "any" and all(one.field == "features" for one in clause.targets))
             or not any(one.kind in ("value", "amount", "sort", "leaning") or one.cues for one in clause.targets)
         ]
 
@@ -139,7 +140,7 @@ class Sentence:
         for name in ("body", "fuel"):
             if isinstance(value := vehicle.values.get(name), str):
                 strength = "must" if name == "body" else "prefer"
-                changes.append(Change(op="set", field=name, strength=strength, values=[value], quote=quote))  # type: ignore[arg-type]
+                changes.append(Change(op="set", field=name, strength=strength, values=[value], quote=quote))
         return changes
 
     def _describe(self, positions: list[int], clauses: list[Clause]) -> Frozen:
@@ -170,7 +171,7 @@ class Sentence:
         singular = (one_of_them or opener.text in ("which is", "which one", "which has")) and not _asked_values(
             self.mentions
         )
-        return (these or opener.text in ("do they", "do these", "do any")) or (
+        return (these or opener.text in ("do they", "do these", "do any", "do both", "do all", "do either")) or (
             singular and bool(_extreme(self.mentions))
         )
 

@@ -68,6 +68,8 @@ class References:
             listed = joined or (before.is_word("and", "or") and bool(self.used))
             alone = len(self.mentions) <= 2 and not any(one.is_target for one in self.mentions)
             return [int(mention.value)] if listed or alone or before.kind == "ask" or before.text == "of" else []
+        if mention.text == "one" and after.is_word("and", "or") and (other := self._at(index + 2).amount):
+            return [1] if other.is_bare and other.value <= PAGE_SIZE and self.context.shown else []
         if mention.amount:
             return self._numbered(mention, before, after)
         if mention.kind in ("value", "sort", "leaning") and self.context.shown:
@@ -100,6 +102,13 @@ class References:
             or self._answers_which()
             or (self._is_asking() and before.text in ("of", "on", "about", "for", "between"))
         )
+        asked |= before is self._at(0) and before.text in ("do", "are", "have", "can", "will", "would", "did")
+        asked |= (
+            before.text in ("on", "of", "for")
+            and self._at(self.mentions.index(mention) - 2).kind == "field"
+            and not bounded
+        )
+        asked |= before.text in ("if", "whether") and after.text in ("has", "is", "comes with", "does")
         versus = after.text == "versus" or (amount.upper is not None and self._is_asking() and not mention.field)
         if labelled or listed or asked or versus or self.intents & _ABOUT_VEHICLES or after.text in ("number", "wala"):
             ends = [int(end) for end in amount.ends]
@@ -133,7 +142,10 @@ class References:
         if mention.kind == "pointer":
             return mention.value == "one" and not mention.has("background")
         if mention.kind == "ask":
-            return mention.text.endswith(" it") and any(one.kind == "field" for one in self.mentions)
+            about_a_field = any(one.kind == "field" for one in self.mentions)
+            if mention.text == "do both":
+                return len(self.remembered()) == 2
+            return about_a_field and (mention.text.endswith(" it") or bool(self.earlier))
         if mention.text not in ("it", "that", "this") or not self.context.shown:
             return False
         verb = before.kind == "ask" or (before.text in ("is", "does", "has", "did", "was") and self._is_asking())

@@ -283,13 +283,22 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
     for cue in clause.mentions:
         if cue.has("heading"):
             continue
-        if cue.text in _REFUSALS and before and (cue.text != "no" or not after) and not clause.says("soft", "needless"):
+        if (
+            cue.text in _REFUSALS
+            and before
+            and (cue.text != "no" or not after or clause.opener == ":")
+            and not clause.says("soft", "needless")
+        ):
             _give(cue, [one for one in before[0].targets if one.kind == "value"][-1:])
         if cue.says("remove", "drop") and before and _ends_in_pronoun(clause):
             _give(cue, [one for one in before[0].targets if one.kind in ("value", "field") and not one.cues][-1:])
         if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine"):
             continue
-        earlier = [one for one in before if one.targets and (one.sentence == clause.sentence or not after)]
+        earlier = [
+            one
+            for one in before
+            if one.targets and (one.sentence == clause.sentence or one.question or not (after or clause.opener == "\n"))
+        ]
         if earlier:
             _remark_on(cue, earlier[0])
         elif after and cue.value in STRENGTHS:

@@ -11,6 +11,7 @@ FILLER: Sense = ("word", "filler")
 _PARTICLES = {"in": "also", "out": "remove", "off": "remove", "away": "remove", "back": "tolerate"}
 _PHRASAL_VERBS = {"take", "leave", "count", "rule", "cross", "knock", "filter", "cut", "keep", "put", "bring", "add"}
 _PHRASAL_VERBS |= {"let", "throw", "chuck", "toss"}
+_LEADING = {"min": "over", "max": "under", "from": "newer", "until": "older"}
 _KEEPING = ("as", "at", "alone", "same", "unchanged", "be", "on", "everything")
 
 
@@ -50,6 +51,8 @@ def _of_no(word: _Word) -> Sense | None:
     if word.rest and word.rest[-1].text in ("needed", "required", "necessary"):
         _silence(word.rest[-1:])
         return "before", "needless"
+    if word.after is EDGE and word.before.kind == "value" and word.before.field == "features":
+        return "after", "not"
     if word.after.text == "more":
         _silence([word.after])
     return None
@@ -84,6 +87,17 @@ def _of_a_verb(word: _Word) -> Sense | None:
     if mention.says("not") and word.text.startswith(("i ", "we ")) and any(map(is_substance, rest)):
         # "Diesel I don't want" looks back only where nothing follows.
         return "before", "not"
+    if mention.says("needless") and word.text.endswith("not care") and word.after.text == "for":
+        return "before", "not"
+    if (
+        word.text.endswith(" than")
+        and mention.says(*BOUNDS)
+        and word.next_target.field == "make_model"
+        and word.after.text in ("a", "an")
+    ):
+        # "Bigger than a Corolla" is a yardstick that we can't measure by.
+        word.next_target.kind, word.next_target.field = "wish", ""
+        word.next_target.cues.append(mention)
     if word.text == "leave" and not any(one.text in (*_PARTICLES, *_KEEPING) for one in rest):
         return "before", "drop"
     if mention.is_word("by") and word.after.kind == "field" and not word.figure_follows:
@@ -93,16 +107,34 @@ def _of_a_verb(word: _Word) -> Sense | None:
 
 def _beside_a_figure(word: _Word) -> Sense | None:
     mention, figure = word.mention, word.before.amount
+    if (
+        mention.kind == "after"
+        and mention.value in _LEADING
+        and word.text.startswith(("and ", "or ", "& "))
+        and _leads_on(word)
+    ):
+        return "before", _LEADING[mention.value]
     if word.after.amount:
         if word.text in ("+", "plus", "minus") and word.last_target is EDGE:
             mention.text = "add"
             return "before", "down" if word.text == "minus" else "up"
-        if word.text == "since" and not any(
-            one.is_word("past", "was") or one.says("have", "own") for one in word.earlier
+        if (
+            word.text == "since"
+            and word.after.amount.is_year
+            and not any(one.is_word("past", "was") or one.says("have", "own") for one in word.earlier)
         ):
             return "before", "from"
         if word.text == "less":
             return "before", "under"
+    if (
+        word.text in ("less", "more")
+        and word.figure_follows
+        and not word.last_target.amount
+        and word.after.kind in ("content", "strange")
+    ):
+        # A misspelt "than".
+        _silence([word.after])
+        return "before", "under" if word.text == "less" else "over"
     if figure and figure.is_year and not word.next_target.amount:
         if mention.says("over", "under") and mention.kind == "before":
             return "after", "from" if mention.value == "over" else "until"
@@ -117,6 +149,16 @@ def _beside_a_figure(word: _Word) -> Sense | None:
     if word.text.startswith("too ") and word.last_target.amount:
         return "after", "not"
     return None
+
+
+def _leads_on(bound: _Word) -> bool:
+    """“And over” closes the figure before it in “2019 and over”, and opens the next in “diesel and over 10k”."""
+    if bound.after.text in ("than", "then"):
+        return True
+    is_closed = not bound.before.amount or any(one.says(*BOUNDS) for one in bound.earlier[-2:])
+    return (
+        is_closed and bound.after.amount is not None and not bound.text.endswith((" up", " newer", " later", " older"))
+    )
 
 
 def _after_a_wish(word: _Word) -> Sense | None:

@@ -58,6 +58,11 @@ def _meant(word: str, words: Vocabulary) -> list[str]:
     for target, distance, _index in process.extract(word, targets, scorer=OSA.distance, score_cutoff=slips):
         if target not in words.rare_targets or len(word) >= LETTERS_PER_SLIP * distance + 2:
             return [target]
+    # A wrong or missing first letter, which only a longer word can outweigh.
+    for others in words.spelling_targets.values() if len(word) >= LONG_WORD - 1 else ():
+        found = process.extractOne(word, others, scorer=OSA.distance, score_cutoff=1)
+        if found and found[0] not in words.rare_targets:
+            return [found[0]]
     for cut in range(2, len(word) - 2):
         halves = [word[:cut], word[cut:]]
         if all(half in words.language.words or half in words.names for half in halves):

@@ -103,8 +103,7 @@ def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
         for mention in clause.of_kind("intent") if not clause.handled else ():
             # "Go back to how it was" says undo twice and means it once.
             steps += [step for step in _command(mention, clause, wishing) if step not in steps]
-    resets = [step for step in steps if isinstance(step, ResetSearch)]
-    return resets[:1] or steps[:3]
+    return [ResetSearch()] if ResetSearch() in steps else steps[:3]
 
 
 def _command(mention: Mention, clause: Clause, wishing: bool) -> list[Frozen]:
@@ -148,6 +147,9 @@ def topics(clauses: list[Clause]) -> list[Frozen]:
     ]
     for mention in asked:
         mention.used = True
+        if mention.value == "warranty" and not any(clause.question or clause.of_kind("ask") for clause in clauses):
+            # As a wish, it is one that no field holds.
+            mention.kind, mention.used = "wish", False
     return [BusinessAnswer(topic=topic) for topic in dict.fromkeys(one.value for one in asked)]
 
 
@@ -170,7 +172,7 @@ def last_resort(clauses: list[Clause], unused: list[Span]) -> tuple[list[Frozen]
         )
         return ([AskShopper(topic="unclear")], [], "nothing in it could be acted on") if garbled else ([], unused, "")
     if topic := next((topic for topic in _TALK if topic in talk), ""):
-        return [SmallTalk(topic=topic)], [], "it says more than small talk" if len(unknown) > 2 else ""  # type: ignore[arg-type]
+        return [SmallTalk(topic=topic)], [], "it says more than small talk" if len(unknown) > 2 else ""
     if lone := _LONE_WORDS.get(" ".join(one.text for one in mentions if one.text not in ("please", "ok"))):
         return [lone], [], ""
     wants_one = any(clause.says("want") and clause.has_word("vehicle") for clause in clauses)

@@ -7,7 +7,6 @@ from assistant.reader.mention import Clause, Mention
 from search.constraints import MAX_VALUES
 from search.fields import FIELDS, NEARBY_RADIUS
 
-
 # Of a feature that was asked for, these say that it is not needed after all, not that it is unwelcome.
 _PASSING = ("skip", "pass on", "minus", "nahi", "nahi chahiye")
 
@@ -98,8 +97,8 @@ class ValueWisher(Drafter):
     def _gives_way(self, mention: Mention) -> bool:
         """“Not X, Y” and “Y instead of X” replace X. “No X” and “any Toyota but not the Prius” rule it out."""
         name = mention.field
-        if mention.has("replaced"):
-            return True
+        if mention.has("replaced") or not mention.has("not", "drop", "needless"):
+            return mention.has("replaced")
         wished = [one for one in self._said(name) if not one.has("not", "except", "replaced", *FORGETTING)]
         others = [one for one in wished if one.value != mention.value]
         is_held = any(_related(mention.value, held) for held in self._wanted(name))
@@ -134,7 +133,11 @@ class ValueWisher(Drafter):
         if any(one.is_target for one in before):
             return False
         joints = [one for one in before if one.is_word("or", "and")]
-        return any(one.value == "or" or not (clause.says("want", "firm") or len(clause.targets) > 1) for one in joints)
+        return any(
+            one.value == "or"
+            or not (clause.says("want", "firm") or clause.has_word("person", "was") or len(clause.targets) > 1)
+            for one in joints
+        )
 
     def _widen_to_favourites(self) -> None:
         """“Ideally a Toyota, but Honda is fine” must not shut out the Toyota."""

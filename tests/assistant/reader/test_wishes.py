@@ -28,7 +28,7 @@ CASES = {
         "I won't buy a car without a backup camera": "features.all=backup_camera",
         "SUV with a sunroof if the price is right": "body.any=suv ~features.all=sunroof",
         "Toyota is my first choice but Honda is ok": "make_model.any=Toyota|Honda ~make_model.any=Toyota",
-        "Must:\n- AWD\nNice to have:\n- sunroof\nNo:\n- white": "drivetrain.any=awd colour.none=white ~features.all=sunroof",
+        "Must:\n- AWD\nIdeally:\n- sunroof\nNo:\n- white": "drivetrain.any=awd colour.none=white ~features.all=sunroof",
         "I test drove a CX-5 and loved it, show me those": "make_model.any=Mazda CX-5",
         "thought I wanted a truck, turns out I need a van": "body.any=van",
         "sedan no wait suv actually no a wagon": "body.any=wagon",

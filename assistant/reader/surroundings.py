@@ -1,0 +1,81 @@
+"""What the words around a figure say about it."""
+
+from assistant.reader.amounts import Amount
+from assistant.reader.mention import SHIFTS, Clause, Mention
+from search.fields import RANGES
+
+# Above this, a distance is what the odometer shows.
+LONGEST_JOURNEY = 1000
+
+
+def is_another_cost(mention: Mention, clause: Clause) -> bool:
+    """“Rent is 1800” and “insurance runs $200 a month”."""
+    return any(
+        one.is_word("other_cost") or one.text in ("down payment", "deposit")
+        for one in clause.mentions[: clause.mentions.index(mention)][-4:]
+    ) and not any(one.text in ("giving", "gave", "payout", "check", "cheque", "paying") for one in clause.mentions)
+
+
+def is_a_date(year: Mention, clause: Clause) -> bool:
+    """“Retired in 2024” and “due in March 2027” are not model years."""
+    before = clause.beside(year, -1)
+    if before.is_word("month"):
+        return True
+    told = any(one.kind == "content" and one.text not in ("made", "produced") for one in clause.mentions)
+    return (
+        told
+        and before.text in ("in", "till", "until", "by")
+        and not clause.says("want", "firm")
+        and not year.has("from")
+    )
+
+
+def is_terse(clause: Clause) -> bool:
+    """“Make it 80 miles” asks for something, and “my office is 22 km from home” does not."""
+    return clause.says("want", "firm") or not (clause.of_kind("content", "my") or clause.has_word("person"))
+
+
+def is_engine_size(mention: Mention, amount: Amount, clause: Clause) -> bool:
+    """In "1.2L petrol" the L is litres, even where it is usually lakh."""
+    fuelled = clause.beside(mention, 1).field == "fuel" and not mention.cues
+    return fuelled and "." in mention.text and amount.value / amount.scale < 3.1 and mention.text.endswith(" l")
+
+
+def counts_something(mention: Mention, clause: Clause) -> bool:
+    if clause.beside(mention, -2).text.endswith(("kids", "children", "boys", "girls", "aged")):
+        return True
+    return clause.beside(mention, 1).kind in ("content", "wish", "strange") or clause.beside(mention, -1).text == "am"
+
+
+def field_word(mention: Mention, clause: Clause) -> str:
+    """The field named beside an amount: the nearest before it that no other amount took, else the one after it."""
+    index = clause.mentions.index(mention)
+    before = _field_within(clause.mentions[:index][::-1], 6)
+    after = _field_within(clause.mentions[index + 1 :], 4)
+    if before and before.used and before not in mention.cues:
+        before = None
+    later = clause.mentions[clause.mentions.index(after) + 1 :] if after else []
+    leads_on = any(one.amount for one in later[:3]) and not any(one.is_word("and", "with") for one in later[:2])
+    adjacent = after is not None and after is clause.beside(mention, 1) and not leads_on
+    if after and after.text == "range" and mention.amount and mention.amount.value > LONGEST_JOURNEY:
+        # "In the 20k range" is no electric range.
+        after.used = True
+        mention.roles.add("about")
+        after, adjacent = None, False
+    word = after if adjacent or not (before or leads_on) else before
+    if not word:
+        return ""
+    word.used = True
+    if word not in mention.cues:
+        mention.cues.append(word)
+        mention.roles |= word.roles & {"soft", "firm", *SHIFTS}
+    return word.field
+
+
+def _field_within(side: list[Mention], reach: int) -> Mention | None:
+    for mention in side[:reach]:
+        if mention.kind == "field" and mention.field in (*RANGES, "radius", "monthly"):
+            return mention
+        if mention.amount or mention.kind == "value" or mention.is_word("and", "with"):
+            break
+    return None
