@@ -39,7 +39,7 @@ def chosen(choice: VehicleChoice, context: ToolContext) -> list[Drawn]:
 def describe_vehicles(arguments: DescribeVehicles, context: ToolContext) -> Outcome:
     names, state = context.names, context.state
     drawn = chosen(arguments, context)
-    if len(drawn) > MOST_COMPARED and not (arguments.fields or arguments.values or arguments.stock_ids):
+    if context.caller == "reader" and len(drawn) > MOST_COMPARED and not (arguments.fields or arguments.values):
         raise ToolError("not_found", _("Which ones? Give me up to four by their numbers, or tick them to compare."))
     vehicles = tuple(facts(one, state.constraints, names) for one in drawn)
     holders = {value: _field_holding(value, names) for value in arguments.values}
