@@ -9,6 +9,8 @@ from assistant.reader.vocabulary import Language
 MAX_DIGITS = 15
 YEARS = range(1950, 2041)
 _DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
+# "An extra thousand" is one thousand.
+_ONE_MORE = ("extra", "another", "additional", "further")
 _FRACTIONS = {"half": 0.5, "quarter": 0.25, "quarters": 0.25}
 
 
@@ -161,7 +163,7 @@ def _number(tokens: list[Token], start: int, language: Language) -> tuple[float,
         if text_at(tokens, start + 1) not in language.classes["counted_by_a"]:
             return None
         value, index = 1, start + 1
-    elif word in _FRACTIONS:
+    elif word in _FRACTIONS or (word in language.classes["counted_by_a"] and text_at(tokens, start - 1) in _ONE_MORE):
         value, index = 1, start
     elif spoken := _spoken(tokens, start, language):
         value, index = spoken

@@ -167,6 +167,8 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
     if mention.field == "location" and mention is clause.mentions[0] and not mention.cues and mention.kind == "value":
         # "NCR has a ten-year rule" gives a reason.
         return clause.beside(mention, 1).text in ("has", "gets", "does not", "bans")
+    if mention.text == "had" and mention is clause.mentions[0]:
+        return True
     if mention.kind == "topic":
         return mention.value == "trade_in" and not clause.question
     if mention.says("own"):

@@ -52,7 +52,7 @@ def _is_lost(mention: Mention, clause: Clause, begun: bool) -> bool:
             or clause.has_word("for")
         )
         stray |= clause.beside(mention, -1).text in ("myself", "am", "is") or clause.has_word("says")
-        stray |= clause.beside(mention, 1).text == "here"
+        stray |= clause.beside(mention, 1).text == "here" or clause.beside(mention, 1).has("heading")
         return named or _is_wished(mention, clause) or not stray
     return mention.kind == "content" and (_is_wished(mention, clause) or (begun and _is_fragment(clause)))
 
@@ -101,7 +101,13 @@ def _is_wished(mention: Mention, clause: Clause) -> bool:
             or (one.says("firm") and one.kind != "after")
             or one.text in ("no", "without", "should", "as long as")
         ):
-            return not passed_target or listed
+            # In "the price should fall under 20k", the verb only leads up to the figure.
+            leads_up = (
+                mention.kind == "content"
+                and one.text == "should"
+                and any(t.used for t in clause.mentions[index:] if t.amount)
+            )
+            return (not passed_target or listed) and not leads_up
         if one.says("want", "soft"):
             return not any(target.used for target in clause.targets) or listed
         passed_target |= one.is_target

@@ -81,8 +81,8 @@ class Clause:
         return any(mention.is_word(*values) for mention in self.mentions)
 
     def beside(self, mention: Mention, step: int) -> Mention:
-        """The next mention in that direction, or an empty one past the clause's end."""
-        index = self.mentions.index(mention) + step
+        """The next mention in that direction, or an empty one outside the clause."""
+        index = self.mentions.index(mention) + step if mention in self.mentions else -1
         return self.mentions[index] if 0 <= index < len(self.mentions) else EDGE
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from rapidfuzz.distance import OSA
+
 from assistant.reader.amounts import amount_at
 from assistant.reader.mention import EDGE, Mention
 from assistant.reader.tokens import Token, is_hyphen, text_at
@@ -82,6 +84,14 @@ class Namer:
             for one in named:
                 if one.model and one.make == make:
                     return Meaning("value", one.value, "make_model"), end
+        # After its make, even a real word may be a slip for a model: "Hyundai varna".
+        word = text_at(self.tokens, start)
+        meaning = self.words.language.phrases.entries.get(word)
+        for model in (
+            self.words.stock.models_named(make) if len(word) > 4 and (not meaning or meaning.kind == "word") else ()
+        ):
+            if OSA.distance(word, fold(model.model)) == 1:
+                return Meaning("value", f"{make} {model.model}", "make_model"), start + 1
         return None
 
     def _makes_in_play(self) -> list[str]:

@@ -104,7 +104,19 @@ def _conclude(text: str, clauses: list[Clause], acts: list[Frozen], context: Con
         doubt = "no use was found for " + ", ".join(f"“{quote}”" for quote in quotes)
     elif any(isinstance(act, AskShopper) for act in acts):
         doubt = doubt or "it is unclear which vehicle is meant"
+    doubt = doubt or _unread_words(text, clauses)
     return Reading(tuple(map(call, acts)), _understood(clauses), tuple(unused), doubt)
+
+
+def _unread_words(text: str, clauses: list[Clause]) -> str:
+    """Words beside a wish may be an idiom that turns it round. They are not worth naming, but a model should look."""
+    unread = [
+        text[one.start : one.end]
+        for clause in clauses
+        if not clause.handled and any(target.used or target.has("background") for target in clause.targets)
+        for one in clause.of_kind("content", "strange")
+    ]
+    return f"it could not weigh “{' '.join(unread[:MAX_QUOTES])}” beside a wish" if unread else ""
 
 
 def _unexplained_repeat(clauses: list[Clause], acts: list[Frozen], context: Context) -> list[Span]:

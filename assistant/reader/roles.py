@@ -43,7 +43,8 @@ def assign_roles(clauses: list[Clause]) -> None:
         if index:
             _continue_list(clauses[index - 1], clause, clauses[index + 1 : index + 2])
         if not clause.targets or (clause.says("up") and all(one.kind == "field" for one in clause.targets)):
-            _lend_cues(clause, clauses[max(index - 1, 0) : index], clauses[index + 1 : index + 2])
+            aside = index > 1 and not clauses[index - 1].targets and clauses[index - 2].sentence == clause.sentence
+            _lend_cues(clause, clauses[max(index - 1 - aside, 0) : index - aside], clauses[index + 1 : index + 2])
     for index in range(len(clauses) - 1, 0, -1):
         _share_verdict(clauses[index - 1], clauses[index])
 
@@ -155,6 +156,9 @@ def _listed(cue: Mention, side: list[Mention]) -> list[Mention]:
             joint = ""
         elif mention.is_word("or", "and"):
             joint = mention.value
+        elif mention.text in ("ok", "anyway", "alright") and cue.kind == "before":
+            # Dictation has these in place of a full stop.
+            break
         elif found and joint != "or" and (mention.is_word("with", "for", "person") or mention.text == "in"):
             break
         elif mention.kind in ("content", "strange", "position", "topic"):
@@ -284,7 +288,7 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
         if cue.has("heading"):
             continue
         if (
-            cue.text in _REFUSALS
+            (cue.text in _REFUSALS or (cue.says("not") and cue.kind == "after" and clause.opener == ","))
             and before
             and (cue.text != "no" or not after or clause.opener == ":")
             and not clause.says("soft", "needless")

@@ -9,9 +9,21 @@ from search.text import fold
 _TOKEN = re.compile(
     r"(?P<number>[0-9]{1,3}(?:,[0-9]{2,3})*,[0-9]{3}(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)"
     r"|(?P<word>[^\W\d_]+(?:['’`][^\W\d_]+)?)"
-    r"|(?P<mark>\.{2,}|[<>]=|[-–—.,;:!?\n/()&+<>≤≥~≈$£€₹%#'’\"=@|•…])"
+    r"|(?P<mark>\.{2,}|//+|[<>]=|[-–—.,;:!?\n/()&+<>≤≥~≈$£€₹%#'’\"=@|•…])"
 )
-_SAME_MARK = {"–": "-", "—": "-", "’": "'", "≤": "<=", "≥": ">=", "≈": "~", "•": "\n", "|": ",", "…": ","}
+_SAME_MARK = {
+    "–": "-",
+    "—": "-",
+    "’": "'",
+    "≤": "<=",
+    "≥": ">=",
+    "≈": "~",
+    "•": "\n",
+    "|": ",",
+    "…": ",",
+    "..": ",",
+    "//": "\n",
+}
 _CONTRACTED = {"s": "is", "m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}
 
 
@@ -44,7 +56,7 @@ def tokenise(text: str, spellings: Mapping[str, tuple[str, ...]]) -> list[Token]
             digits = written.replace(",", "")
             tokens.append(Token(digits, start, end, "number", glued, written=digits))
         else:
-            mark = "," if written.startswith("..") else _SAME_MARK.get(written, written)
+            mark = _SAME_MARK.get(written[:2], written)
             tokens.append(Token(mark, start, end, "mark", glued))
     return tokens
 

@@ -122,7 +122,11 @@ class Wisher(ValueWisher, FigureWisher):
         if not last or any(one.is_target or one.kind in ("content", "strange") for one in mentions):
             return
         cue = next((one for one in reversed(mentions) if one.says(*STRENGTHS, "needless", "remove")), EDGE)
-        if cue is not EDGE and not (cue.value == "needless" and self.context.state.question):
+        end = next((one.value for one in mentions if one.says("min", "max")), "")
+        if end and (cue.says("remove") or any(one.says("drop", "not", "needless") for one in mentions)):
+            ranged = [name for name in last if name in RANGES]
+            self._draft("remove", ranged[-1] if ranged else "price", mentions[-1], part=end)
+        elif cue is not EDGE and not (cue.value == "needless" and self.context.state.question):
             self._draft({"soft": "soften", "firm": "firm"}.get(cue.value, "remove"), last[-1], cue)
 
 

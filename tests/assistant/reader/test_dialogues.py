@@ -12,6 +12,8 @@ from search.places import find_places
 from tests.assistant.reader.chat import Chat, names_of
 
 FILES = sorted((Path(__file__).parents[2] / "dialogues").glob("*.jsonl"))
+# By whether it is a dev set. The batches are deliberately full of stories and idioms.
+MOST_DOUBTS = {True: 0.2, False: 0.3}
 
 
 def scripts_in(path):
@@ -45,4 +47,4 @@ def test_each_turn_is_read_as_labelled_and_few_need_a_model(path):
         found = zip(script.turns, misses(script, lines, names), strict=True)
         missed += [(script.id, turn.say, faults) for turn, faults in found if faults]
     assert missed == []
-    assert sum(doubts) <= 0.2 * len(doubts)
+    assert sum(doubts) <= MOST_DOUBTS[path.stem.startswith("dev")] * len(doubts)

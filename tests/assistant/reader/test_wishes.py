@@ -63,7 +63,7 @@ CASES = {
         "chhota hathi, 12 quintal load": "make_model.any=Tata Ace payload.min=1200",
         "mileage 20 se upar": "economy.min=20",
         "teen saal se zyada purani nahi": "year.min=2024",
-        "tipper or reefer body nahi, open body chahiye": "tags.all=open_body tags.none=tipper|reefer",
+        "tipper or reefer body nahi, open body chahiye": "tags.none=tipper|reefer tags.all=open_body",
         "mere bhai ke paas Thar hai, mujhe Scorpio chahiye": "make_model.any=Mahindra Scorpio",
         "city or verna >> koi bhi city": "make_model.any=Honda City|Hyundai Verna",
     },
@@ -74,10 +74,17 @@ CASES = {
 @pytest.mark.parametrize(
     ("market", "script", "wishes"), [(market, *case) for market, cases in CASES.items() for case in cases.items()]
 )
-def test_a_wish_is_read_in_full_and_without_doubt(market, script, wishes):
+def test_a_wish_is_read_in_full(market, script, wishes):
     chat = after(market, script)
     assert chat.wishes == wishes
-    assert chat.reading.doubt == ""
+    assert (chat.line["asked"], chat.line["not_applied"]) == (False, [])
+
+
+def test_an_unknown_word_beside_a_wish_calls_for_a_model_and_is_not_named():
+    assert after("us", "a Kia under 20k please").reading.doubt == ""
+    reading = after("us", "Kias make my skin crawl").reading
+    assert "skin crawl" in reading.doubt
+    assert reading.unused == ()
 
 
 @pytest.mark.parametrize(
