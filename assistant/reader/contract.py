@@ -1,6 +1,6 @@
 """What the reader is given, and what it gives back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -17,7 +17,7 @@ class Context:
     today: date
     state: ChatState = field(default_factory=ChatState)
     # The list that was on screen when the message was sent.
-    shown: tuple[Facts, ...] = ()
+    shown: Sequence[Facts] = ()
     # The topics that staff have written an answer for, with the phrases that call for each.
     answers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 

@@ -3,6 +3,7 @@ import sys
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import OperationalError, ProgrammingError
 
 
 def main() -> None:
@@ -11,3 +12,8 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    except (OperationalError, ProgrammingError) as error:
+        if "--traceback" in sys.argv:
+            raise
+        advice = "Set FORECOURT_DATA_DIR or DATABASE_URL as for the site, or run `forecourt migrate` for a new one."
+        sys.exit(f"Can't use the database: {str(error).splitlines()[0]}\n{advice}")

@@ -1,6 +1,9 @@
 """Every path that shows a listed vehicle draws it here, from its live row and through the recheck."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from django.utils import timezone
 
@@ -73,3 +76,22 @@ def facts(drawn: Drawn, constraints: Constraints, names: StockNames) -> Facts:
         distance=None if away is None else round(away),
         values={name: value for name in FIELDS if (value := live.value(name)) is not None},
     )
+
+
+@dataclass
+class LiveFacts(Sequence[Facts]):
+    """The facts of a list's vehicles, read only when first looked at: most messages point at none of them."""
+
+    listing: Listing | None
+    constraints: Constraints
+    names: StockNames
+
+    def __len__(self) -> int:
+        return len(self.listing.items) if self.listing else 0
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._read[index]
+
+    @cached_property
+    def _read(self) -> list[Facts]:
+        return [facts(one, self.constraints, self.names) for one in draw(self.listing, self.names)]

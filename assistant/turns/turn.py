@@ -21,7 +21,7 @@ from assistant.reader.contract import Context
 from assistant.replies.compose import compose
 from assistant.replies.reply import Reply
 from assistant.tools.contract import Caller, ToolContext, ToolError
-from assistant.tools.drawing import draw, facts
+from assistant.tools.drawing import LiveFacts
 from assistant.tools.gate import GateResult, run_tool
 from assistant.tools.inputs import ToolCall
 from assistant.tools.outputs import Shortlisted
@@ -109,7 +109,7 @@ class Turn:
             names=self.names,
             today=timezone.localdate(),
             state=self.before,
-            shown=tuple(facts(one, self.before.constraints, self.names) for one in draw(self.on_screen, self.names)),
+            shown=LiveFacts(self.on_screen, self.before.constraints, self.names),
             answers={answer.slug: answer.phrase_list() for answer in Answer.objects.all()},
         )
 

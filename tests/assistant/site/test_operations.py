@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from tests.installations import Visitor, free_port, installation, process, wait_for
+from tests.installations import Installation, Visitor, free_port, installation, process, wait_for
 
 needs_postgres = pytest.mark.skipif("TEST_POSTGRES_URL" not in os.environ, reason="TEST_POSTGRES_URL is not set")
 
@@ -86,3 +86,8 @@ def test_the_production_set_up_passes_the_deployment_checks_and_believes_only_it
             # What stands before the proxy's own entry is whatever the visitor chose to send.
             assert 429 in [status(f"198.51.100.{number}, 192.0.2.1") for number in range(3)]
             assert status("192.0.2.2") == 200
+
+
+@pytest.mark.parametrize("command", ["export_stock", "mcp"])
+def test_a_command_in_the_wrong_folder_says_what_to_set(command, tmp_path):
+    assert "FORECOURT_DATA_DIR" in failure(Installation(str(tmp_path), {}), command)
