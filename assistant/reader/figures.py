@@ -1,6 +1,7 @@
 """Stage 7: what each figure measures."""
 
 from dataclasses import dataclass, replace
+from math import inf
 
 from assistant.reader.amounts import Amount
 from assistant.reader.bounds import CEILINGS, lowest_price, written_out
@@ -13,6 +14,7 @@ from assistant.reader.surroundings import (
     is_another_cost,
     is_engine_size,
     is_terse,
+    reaches_a_place,
 )
 from assistant.tools.state import ChatState
 from search.fields import FIELDS, MAX_RADIUS, RANGES
@@ -20,6 +22,8 @@ from search.markets import Market
 
 # Below this, "mileage" in India is kilometres a litre.
 HIGHEST_ECONOMY = 60
+# A figure restates a bound that is at most this many times larger or smaller.
+LIKE_SIZE = 2.5
 
 WEIGHTS = ("towing", "payload", "gross_weight")
 DISTANCES = ("range", "radius", "mileage")
@@ -119,6 +123,8 @@ class Measurer:
         if max(amount.ends) > LONGEST_JOURNEY:
             travelled = clause.beside(mention, -1).text in ("drive", "do", "cover", "travel", "put", "clock")
             return "aside" if travelled and not mention.has(*BOUNDS) else "mileage"
+        if reaches_a_place(mention, clause):
+            return "radius"
         if word in DISTANCES and not (word == "mileage" and amount.value < LONGEST_JOURNEY):
             return word
         placed = any(one.field == "location" for one in clause.mentions)
@@ -188,8 +194,10 @@ class Measurer:
         corrected = clause.has_word("correction") or any(one.text in ("actually", "now") for one in clause.mentions)
         recent = [name for name in (last, *self._recent_fields()) if name in (*RANGES, "radius")]
         if amount.scale > 1 or amount.value >= lowest_price(self.market):
-            if self._asked() in ("mileage", *WEIGHTS) or (recent and self._restates(amount, recent[0], clause)):
-                return self._asked() if self._asked() in ("mileage", *WEIGHTS) else recent[0]
+            if self._asked() in ("mileage", *WEIGHTS):
+                return self._asked()
+            if recent and self._restates(amount, recent[0], clause):
+                return last if last == recent[0] else self._nearest_in_size(amount, recent[0])
             return (
                 "price"
                 if self._reads_as_price(mention, clause) and not self._is_sliver(mention, amount, clause)
@@ -263,7 +271,21 @@ class Measurer:
     def _restates(self, amount: Amount, name: str, clause: Clause) -> bool:
         """“Make that 60k” right after a mileage is still the mileage."""
         pointing = any(one.text in ("make that", "make it", "that", "i meant", "i mean") for one in clause.mentions)
-        return (pointing or clause.opener == "correction") and name != "year" and _could_be(amount, name, self.market)
+        pointing |= clause.opener == "correction"
+        return pointing and amount.value > 0 and name != "year" and _could_be(amount, name, self.market)
+
+    def _nearest_in_size(self, amount: Amount, latest: str) -> str:
+        """“Make it 40k” after a payload of 1,800 lb is about the budget."""
+        gaps: dict[str, float] = {}
+        for _strength, name, condition in self.state.constraints.conditions():
+            for bound in filter(None, (condition.min, condition.max)):
+                if name in ("price", "mileage", "range", *WEIGHTS) and _could_be(amount, name, self.market):
+                    gaps[name] = min(gaps.get(name, inf), max(amount.value / bound, bound / amount.value))
+        if gaps.get(latest, 1) <= LIKE_SIZE:
+            return latest
+        if latest in WEIGHTS and min(gaps.values()) > 2 * LIKE_SIZE and _could_be(amount, "price", self.market):
+            return "price"
+        return min(gaps, key=gaps.__getitem__)
 
     def _shifted(self, amount: Amount) -> str:
         recent = self._recent_fields()

@@ -13,7 +13,7 @@ from assistant.reader.questions import read_requests
 from assistant.reader.roles import assign_roles
 from assistant.reader.spelling import mend
 from assistant.reader.talk import commands, is_other_script, last_resort, set_aside_talk, topics
-from assistant.reader.tokens import tokenise
+from assistant.reader.tokens import blank_contacts, tokenise
 from assistant.reader.vocabulary import english, vocabulary
 from assistant.reader.wishes import Wisher
 from assistant.tools.inputs import (
@@ -47,7 +47,7 @@ def warm(names: StockNames) -> None:
 def read(text: str, context: Context) -> Reading:
     text = text[:MAX_MESSAGE_LENGTH]
     words = vocabulary(context.names, tuple(context.answers.items()))
-    tokens = mend(tokenise(text, words.language.spellings), words)
+    tokens = mend(tokenise(blank_contacts(text), words.language.spellings), words)
     clauses = split_clauses(find_mentions(tokens, words, context))
     if calls := answer(text, clauses, context.state, context.names.market):
         return Reading(calls, understood=((0, len(text)),))

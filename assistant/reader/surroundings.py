@@ -47,6 +47,12 @@ def counts_something(mention: Mention, clause: Clause) -> bool:
     return clause.beside(mention, 1).kind in ("content", "wish", "strange") or clause.beside(mention, -1).text == "am"
 
 
+def reaches_a_place(mention: Mention, clause: Clause) -> bool:
+    """“100 miles of Dallas”."""
+    place = clause.beside(mention, 2)
+    return clause.beside(mention, 1).text in ("of", "from") and (place.kind, place.field) == ("value", "location")
+
+
 def field_word(mention: Mention, clause: Clause) -> str:
     """The field named beside an amount: the nearest before it that no other amount took, else the one after it."""
     index = clause.mentions.index(mention)
@@ -56,6 +62,8 @@ def field_word(mention: Mention, clause: Clause) -> str:
         before = None
     later = clause.mentions[clause.mentions.index(after) + 1 :] if after else []
     leads_on = any(one.amount for one in later[:3]) and not any(one.is_word("and", "with") for one in later[:2])
+    # In "250 miles of range within 100 miles of Dallas", each figure says what it measures.
+    leads_on &= clause.beside(mention, 1).text != "of" and not any(reaches_a_place(one, clause) for one in later[:3])
     adjacent = after is not None and after is clause.beside(mention, 1) and not leads_on
     if after and after.text == "range" and mention.amount and mention.amount.value > LONGEST_JOURNEY:
         # "In the 20k range" is no electric range.

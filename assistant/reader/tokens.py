@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from assistant.masking import mask_contacts
 from search.text import fold
 
 _TOKEN = re.compile(
@@ -39,6 +40,15 @@ class Token:
     capital: bool = False
     # Folded and no more, for names: the R of "Wagon R" is not "are".
     written: str = ""
+
+
+def blank_contacts(text: str) -> str:
+    """Spaces in place of e-mail addresses and phone numbers, so that every span keeps its place."""
+    blanked, *rest = re.split(r"\[(?:email|phone)\]", mask_contacts(text))
+    for count, kept in enumerate(rest, 1):
+        start = len(text) - len(kept) if count == len(rest) else text.find(kept, len(blanked))
+        blanked = blanked.ljust(start) + kept
+    return blanked
 
 
 def tokenise(text: str, spellings: Mapping[str, tuple[str, ...]]) -> list[Token]:

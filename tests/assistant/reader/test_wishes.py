@@ -6,6 +6,18 @@ from tests.assistant.reader.chat import after
 
 CASES = {
     "us": {
+        "diesel pickup under 35k in Austin >> needs to carry 1,800 lb >> actually Dallas, and make it 40k": (
+            "body.any=pickup price.max=40000 location.cities=Dallas, TX fuel.any=diesel payload.min=1800"
+        ),
+        "under 35k >> carry 1,800 lb >> make it 2,500": "price.max=35000 payload.min=2500",
+        "carry 1,800 lb >> make it 40k": "price.max=40000 payload.min=1800",
+        "under 15k >> under 90k miles >> make it 18k": "price.max=18000 mileage.max=90000",
+        "SUV, mail john.smithers@gmail.com or call 512-555-0142": "body.any=suv",
+        "(512) 555 0142 kia.fan2018@example.com under 9k": "price.max=9000",
+        "EV with at least 250 miles of range within 100 miles of Dallas": (
+            "location.cities=Dallas, TX location.radius=100 fuel.any=electric range.min=250"
+        ),
+        "250 mile range within 100 miles of Dallas": "location.cities=Dallas, TX location.radius=100 range.min=250",
         "~15k, 20k(ish) miles": "price.max=16500 mileage.max=22000",
         "2018+ <60k mi <$22k": "price.max=22000 year.min=2018 mileage.max=60000",
         "'06 or newer": "year.min=2006",
