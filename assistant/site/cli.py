@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -8,6 +9,8 @@ from django.db import OperationalError, ProgrammingError
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assistant.site.settings")
+    # At Python's default, collecting takes a tenth of a large import and causes pauses in a turn.
+    gc.set_threshold(50_000)
     try:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:

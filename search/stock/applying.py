@@ -1,4 +1,4 @@
-"""Carry out a stored plan, a batch to a transaction. Each batch is marked with its own writes, so none runs twice."""
+"""Carry out a stored plan, in short transactions. Each batch is marked with its own writes, so none runs twice."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +14,7 @@ from search.stock.saving import Arrivals, Values, change_vehicles, prepare_for, 
 
 # Withdrawals come last, so that an import that stops half-way never leaves the lot emptier.
 ORDER = (Outcome.ADD, Outcome.CHANGE, Outcome.WITHDRAW, "sample")
+BATCHES_AT_ONCE_WHEN_ALONE = 5
 
 
 def apply_plan(stock_import: StockImport, lease: Lease, report: Callable[[int, int], None]) -> None:
@@ -27,8 +28,12 @@ def apply_plan(stock_import: StockImport, lease: Lease, report: Callable[[int, i
         prepare_for(values for _row, values in batches.items(stock_import, Outcome.ADD))
     pacer = Pacer()
     for kind in ORDER:
-        for pk in batches.ids_of(stock_import.batches.filter(kind=kind, applied=False)):
-            items = batches.load(pk)
+        waiting = batches.ids_of(stock_import.batches.filter(kind=kind, applied=False))
+        while waiting:
+            # Neighbouring batches touch the same index pages, so committing several at once writes far less.
+            count = BATCHES_AT_ONCE_WHEN_ALONE if pacer.is_alone else 1
+            together, waiting = waiting[:count], waiting[count:]
+            items = [item for pk in together for item in batches.load(pk)]
             if kind == Outcome.ADD:
                 rows = [values for _row, values in items]
                 write = partial(
@@ -39,7 +44,7 @@ def apply_plan(stock_import: StockImport, lease: Lease, report: Callable[[int, i
             done += len(items)
             with pacer.turn(), lease.held(done=done):
                 write()
-                Batch.objects.filter(pk=pk).update(applied=True)
+                Batch.objects.filter(pk__in=together).update(applied=True)
             report(done, stock_import.total)
 
 

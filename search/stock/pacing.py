@@ -14,18 +14,17 @@ COMPANY_SECONDS = 10
 BULK_SETTINGS = {"synchronous": 1, "cache_size": -64_000, "wal_autocheckpoint": 25_000}
 
 
-def give_way() -> None:
-    """Call between the transactions of a job that is in no hurry, so that the chat gets its turn."""
-    if _on_sqlite_between_transactions():
-        time.sleep(GAP_IN_COMPANY)
-
-
 class Pacer:
     """Leaves gaps between a job's transactions, and longer ones while anyone else has been writing."""
 
     def __init__(self) -> None:
         self.released = self.company_until = 0.0
         self.others_version: int | None = None
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether this is SQLite, and nobody else has been seen to write for a while."""
+        return self.others_version is not None and time.monotonic() >= self.company_until
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -41,7 +40,7 @@ class Pacer:
         if self.others_version not in (None, version):
             self.company_until = time.monotonic() + COMPANY_SECONDS
         self.others_version = version
-        return GAP_IN_COMPANY if time.monotonic() < self.company_until else GAP_ALONE
+        return GAP_ALONE if self.is_alone else GAP_IN_COMPANY
 
 
 @contextmanager

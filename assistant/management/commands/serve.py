@@ -75,7 +75,6 @@ def _warm_up(names: StockNames) -> None:
     warm(names)
     # The vocabulary lives as long as the process, so the collector need not walk it in the middle of a turn.
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 def _proxy_options() -> dict[str, Any]:
