@@ -6,8 +6,10 @@ from math import inf
 from assistant.reader.amounts import Amount
 from assistant.reader.bounds import CEILINGS, lowest_price, written_out
 from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
+from assistant.reader.party import count_the_party
 from assistant.reader.surroundings import (
     LONGEST_JOURNEY,
+    counts_luggage,
     counts_something,
     field_word,
     is_a_date,
@@ -60,7 +62,7 @@ class Measurer:
                     mention.field = self._field(mention, mention.amount, clause, last)
                     last = mention.field or last
         self._part_price_from_mileage()
-        self._count_the_family()
+        count_the_party(self.clauses, asked=self._asked() == "seats")
 
     def _field(self, mention: Mention, amount: Amount, clause: Clause, last: str) -> str:
         word = field_word(mention, clause) or self._field_named_alone_before(clause)
@@ -178,6 +180,9 @@ class Measurer:
                 if word or not is_a_date(mention, clause)
                 else "aside"
             )
+        if word == "seats" and counts_luggage(mention, clause):
+            mention.kind = "wish"
+            return ""
         if word and _could_be(amount, word, self.market):
             return word
         if mention.has(*SHIFTS):
@@ -330,20 +335,6 @@ class Measurer:
                 and self.market.code != "in"
             ):
                 one.field = "mileage"
-
-    def _count_the_family(self) -> None:
-        party = [
-            (one, one.amount)
-            for clause in self.clauses
-            for one in clause.mentions
-            if one.amount and one.amount.unit in ("adults", "kids") and not one.text.endswith(("dog", "dogs"))
-        ]
-        seated = any(one.amount and one.field == "seats" for clause in self.clauses for one in clause.mentions)
-        if not seated and any(amount.unit == "adults" for _one, amount in party):
-            first = party[0][0]
-            first.amount, first.field = Amount(sum(amount.value for _one, amount in party), unit="people"), "seats"
-            first.end = party[-1][0].end
-            first.roles.discard("background")
 
 
 def _could_be(amount: Amount, field: str, market: Market) -> bool:

@@ -1,5 +1,7 @@
 """Stage 9: the wishes that nothing could hold. Filler and the telling of a story are not reported."""
 
+from itertools import takewhile, zip_longest
+
 from assistant.reader.contract import Span
 from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
 
@@ -14,16 +16,27 @@ def unused_spans(clauses: list[Clause]) -> list[Span]:
     spans: list[Span] = []
     # Stray words before the first wish are a preamble.
     begun = False
-    for clause in clauses:
+    for clause, following in zip_longest(clauses, clauses[1:]):
+        first_item = _first_item(clause, following)
         if any(one.kind == "talk" and one.value == "goodbye" for one in clause.mentions) and not clause.targets:
             # What follows is a signature.
             break
         if clause.handled:
             spans += [(one.start, one.end) for one in clause.mentions if one.has("unanswered")]
-        elif lost := [one for one in clause.mentions if _is_lost(one, clause, begun)]:
+        elif lost := [one for one in clause.mentions if one in first_item or _is_lost(one, clause, begun)]:
             spans += _spans(lost, clause)
         begun |= bool(clause.targets)
     return spans
+
+
+def _first_item(clause: Clause, following: Clause | None) -> list[Mention]:
+    """In "washable mats and under 20k", the first item is a wish like the second."""
+    mentions = [*clause.mentions, *(following.mentions if following and following.opener == "and" else ())]
+    item = list(takewhile(lambda one: one.kind in _UNKNOWN or one.is_word("filler", "to"), mentions))
+    rest = mentions[len(item) : len(item) + 3]
+    listed = any(one.is_target and one.used for one in rest) and rest[0].text.split()[:1] == ["and"]
+    unknown = [one for one in item if one.kind in _UNKNOWN]
+    return unknown if listed and len(unknown) > 1 and not any(one.is_word("person") for one in rest) else []
 
 
 def _is_lost(mention: Mention, clause: Clause, begun: bool) -> bool:
@@ -54,6 +67,9 @@ def _is_lost(mention: Mention, clause: Clause, begun: bool) -> bool:
         stray |= clause.beside(mention, -1).text in ("myself", "am", "is") or clause.has_word("says")
         stray |= clause.beside(mention, 1).text == "here" or clause.beside(mention, 1).has("heading")
         return named or _is_wished(mention, clause) or not stray
+    listed_use = clause.beside(mention, -1).is_word("and") and clause.beside(mention, -2).field == "needs"
+    if mention.kind == "content" and listed_use and not _tells_a_story(clause):
+        return True
     return mention.kind == "content" and (_is_wished(mention, clause) or (begun and _is_fragment(clause)))
 
 

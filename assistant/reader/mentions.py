@@ -15,13 +15,17 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
     mentions: list[Mention] = []
     question = context.state.question
     asked_for_place = question is not None and question.field == "location" and len(tokens) <= 3
-    namer = Namer(tokens, words, context.state.constraints, mentions, asked_for_place)
+    namer = Namer(
+        tokens, words, context.state.constraints, mentions, asked_for_place, context.state.last_changed == ("location",)
+    )
     index = 0
     while index < len(tokens):
         if is_hyphen(tokens, index):
             index += 1
             continue
         mention, index = _mention_at(tokens, index, words, namer)
+        if question and question.field == "needs" and not mention.is_target and len(tokens) <= 6:
+            _read_as_use(mention, words)
         mentions.append(mention)
     for index, mention in enumerate(mentions):
         before, after = mentions[index - 1], (mentions[index + 1 : index + 2] or [EDGE])[0]
@@ -44,6 +48,12 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
     for extra in [one for one in mentions if one.kind in ("value", "amount", "field")][MOST_WISHES:]:
         extra.kind, extra.field, extra.amount = "wish", "", None
     return mentions
+
+
+def _read_as_use(mention: Mention, words: Vocabulary) -> None:
+    for need in ("commuting", "family"):
+        if need in words.stock.needs and words.is_a(f"use_{need}", mention.text):
+            mention.kind, mention.value, mention.field = "value", need, "needs"
 
 
 def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words: Vocabulary) -> bool:

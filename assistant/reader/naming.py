@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA
 
 from assistant.reader.amounts import amount_at
 from assistant.reader.mention import EDGE, Mention
+from assistant.reader.spelling import LONG_WORD
 from assistant.reader.tokens import Token, is_hyphen, text_at
 from assistant.reader.vocabulary import WELL_KNOWN_POPULATION, Meaning, Named, Vocabulary, english
 from search.constraints import Constraints
@@ -28,12 +29,15 @@ class Namer:
     # The mentions found so far.
     earlier: list[Mention]
     asked_for_place: bool = False
+    # The last message changed the location and nothing else.
+    just_placed: bool = False
 
     def name_at(self, start: int) -> Found | None:
         """The longer of a vehicle and a town. Of the same length, "in Tacoma" is the town and "Tacoma" the truck."""
         vehicle, town = self._vehicle(start), self._town(start)
         if vehicle and town and vehicle[1] == town[1]:
-            return town if self._leads_to_place(start) or self._follows_place(town[1]) else vehicle
+            placed = self._leads_to_place(start) or self._follows_place(town[1]) or self._adds_a_town(start)
+            return town if placed else vehicle
         found = [one for one in (vehicle, town) if one]
         return max(found, key=lambda one: one[1]) if found else self._trim(start)
 
@@ -90,7 +94,8 @@ class Namer:
         for model in (
             self.words.stock.models_named(make) if len(word) > 4 and (not meaning or meaning.kind == "word") else ()
         ):
-            if OSA.distance(word, fold(model.model)) == 1:
+            slips = 2 if len(word) >= LONG_WORD and word not in english() else 1
+            if 0 < OSA.distance(word, fold(model.model)) <= slips:
                 return Meaning("value", f"{make} {model.model}", "make_model"), start + 1
         return None
 
@@ -198,6 +203,10 @@ class Namer:
             return any(one.amount or one.says("near", "about") or one.is_word("moving") for one in self.earlier[-2:])
         return self.words.is_a("before_place", previous)
 
+    def _adds_a_town(self, start: int) -> bool:
+        """“Plus Tacoma”, straight after Seattle."""
+        return self.just_placed and text_at(self.tokens, start - 1) in ("plus", "and", "or", "add", "also", "include")
+
     def _follows_place(self, end: int) -> bool:
         return self.words.is_a("after_place", text_at(self.tokens, end))
 
@@ -235,6 +244,8 @@ class Namer:
                 return stocked or capital or places[0].population >= SIZEABLE_POPULATION
             known = stocked or self._is_large(places)
             return known and (capital or (len(self.tokens) <= 5 and self._stands_as_noun(key, start, end, stocked)))
+        if text_at(self.tokens, start - 1) in ("my", "your", "our") and not (stocked or self._is_large(places)):
+            return False
         moving_on = bool(self.wishes.cities) and len(self.tokens) <= 6
         return stocked or cued or self._is_large(places) or (len(key) > 3 and (moving_on or len(self.tokens) <= 3))
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from assistant.reader.bounds import bounds_of
 from assistant.reader.contract import Context
-from assistant.reader.mention import Clause, Mention
+from assistant.reader.mention import EDGE, Clause, Mention
 from assistant.reader.references import References
 from assistant.tools.inputs import (
     PAGE_SIZE,
@@ -62,8 +62,8 @@ class Sentence:
         if self.references.vague:
             self._take(self.clauses)
             return AskShopper(topic="which_vehicle")
-        if self.context.shown and self._is_about_the_page():
-            return self._describe([], self.clauses)
+        if self.context.shown and (self._weighs_a_need() or self._is_about_the_page()):
+            return self._describe(self.references.compared(), self.clauses)
         return self._about_stock() if self.question else None
 
     def _take(self, clauses: list[Clause]) -> list[Mention]:
@@ -112,6 +112,10 @@ class Sentence:
         wishes = any(clause.targets for clause in self.clauses if clause not in own)
         if not asks and (wishes or any(one.kind == "leaning" for one in self.mentions)):
             return None
+        if not asks and any(one.says("not", "remove") for clause in own for one in clause.mentions):
+            # "I don't like the first one".
+            self._take(own)
+            return SmallTalk(topic="acknowledge")
         if "recommend" in self.intents and len(positions) > 1 and "compare" not in self.intents:
             self._take(own)
             return DescribeVehicles(positions=positions)
@@ -122,30 +126,26 @@ class Sentence:
         quote = self.text[self.mentions[0].start : self.mentions[-1].end]
         if self.mentions[0].kind == "ask" and self.mentions[0].value == "whether":
             return []
-        for mention, following in zip(self.mentions, self.mentions[1:], strict=False):
+        changes = _alike(vehicle, quote) if "similar" in self.intents else []
+        for mention, following in zip(self.mentions, [*self.mentions[1:], EDGE], strict=True):
             name, step = _COMPARED.get(mention.text, ("", 0))
-            if mention.kind == "leaning" and following.text == "than":
+            if mention.kind == "leaning" and (following.text == "than" or changes):
                 order = SORTS[mention.value]
                 name, step = order.field, 1 if order.descending else -1
             if isinstance(value := vehicle.values.get(name), int) and FIELDS[name].low < value < FIELDS[name].high:
                 low, high = (value + 1, None) if step > 0 else (None, value - 1)
-                return [Change(op="set", field=name, min=low, max=high, quote=quote)]
-        if "similar" not in self.intents:
-            return []
-        changes = [
-            Change(
-                op="set", field="make_model", strength="prefer", values=[f"{vehicle.make} {vehicle.model}"], quote=quote
-            )
-        ]
-        for name in ("body", "fuel"):
-            if isinstance(value := vehicle.values.get(name), str):
-                strength = "must" if name == "body" else "prefer"
-                changes.append(Change(op="set", field=name, strength=strength, values=[value], quote=quote))
+                return [*changes, Change(op="set", field=name, min=low, max=high, quote=quote)]
         return changes
 
     def _describe(self, positions: list[int], clauses: list[Clause]) -> Frozen:
         mentions = self._take(clauses)
+        for mention in mentions:
+            if (mention.field, mention.value) == ("needs", "cheap_to_run"):
+                mention.kind, mention.value, mention.field = "sort", "economy_desc", ""
         fields, values = _asked_fields(mentions), _asked_values(mentions)
+        if not (fields or values):
+            # The listings hold no such fact, and the answer says so.
+            values = [one.value for one in mentions if one.field == "needs"]
         for mention in mentions if not fields else ():
             if mention.kind == "wish":
                 mention.roles.add("unanswered")
@@ -158,11 +158,20 @@ class Sentence:
             fields, values = list(state.last_asked_fields), list(state.last_asked_values)
         return DescribeVehicles(positions=positions[:PAGE_SIZE], fields=fields[:30], values=values[:30], pick=pick)
 
+    def _weighs_a_need(self) -> bool:
+        """“Which is more reliable?” asks about the list, and adds no wish."""
+        opener = next((one for one in self.mentions if one.kind == "ask"), EDGE)
+        these = any(one.kind == "pointer" and one.value == "all" for one in self.mentions)
+        singular = opener.text in ("which is", "which one", "which has") or (opener.text == "which" and these)
+        singular |= opener.text.startswith("which") and bool(self.references.compared())
+        targets = [one for one in self.mentions if one.is_target]
+        return singular and bool(targets) and all(one.field == "needs" or one.kind == "wish" for one in targets)
+
     def _is_about_the_page(self) -> bool:
         these = any(one.kind == "pointer" and one.value == "all" for one in self.mentions)
         wishing = self.sorting or any(one.says("want", "only", "remove") for one in self.mentions)
         opener = next((one for one in self.mentions if one.kind == "ask"), None)
-        if "compare" in self.intents and not any(one.kind == "value" for one in self.mentions):
+        if "compare" in self.intents and not any(one.kind == "value" or one.amount for one in self.mentions):
             return True
         if not opener or wishing or opener.value == "count" or "recommend" in self.intents:
             return False
@@ -223,6 +232,16 @@ def read_requests(text: str, clauses: list[Clause], context: Context) -> list[Fr
     if any(one.value == "recommend" for clause in clauses if not clause.handled for one in clause.of_kind("intent")):
         requests.append(Recommend())
     return requests
+
+
+def _alike(vehicle: Facts, quote: str) -> list[Change]:
+    model = f"{vehicle.make} {vehicle.model}"
+    changes = [Change(op="set", field="make_model", strength="prefer", values=[model], quote=quote)]
+    for name in ("body", "fuel"):
+        if isinstance(value := vehicle.values.get(name), str):
+            strength = "must" if name == "body" else "prefer"
+            changes.append(Change(op="set", field=name, strength=strength, values=[value], quote=quote))
+    return changes
 
 
 def _asked_fields(mentions: list[Mention]) -> list[str]:

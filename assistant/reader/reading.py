@@ -14,6 +14,7 @@ from assistant.reader.roles import assign_roles
 from assistant.reader.spelling import mend
 from assistant.reader.talk import commands, is_other_script, last_resort, set_aside_talk, topics
 from assistant.reader.tokens import blank_contacts, tokenise
+from assistant.reader.verdicts import weigh_verdicts
 from assistant.reader.vocabulary import english, vocabulary
 from assistant.reader.wishes import Wisher
 from assistant.tools.inputs import (
@@ -57,6 +58,7 @@ def read(text: str, context: Context) -> Reading:
     steps = commands(clauses, context.state)
     assign_roles(clauses)
     mark_background(clauses)
+    weigh_verdicts(clauses, context.state.constraints, words)
     Measurer(clauses, context.state, context.names.market).settle()
     requests = read_requests(text, clauses, context)[:MAX_REQUESTS]
     held = Constraints() if ResetSearch() in steps else context.state.constraints

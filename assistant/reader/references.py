@@ -2,11 +2,13 @@
 
 from assistant.reader.contract import Context
 from assistant.reader.mention import EDGE, Clause, Mention
-from assistant.tools.inputs import PAGE_SIZE
+from assistant.tools.inputs import MOST_COMPARED, PAGE_SIZE
 from assistant.tools.state import Facts
 from search.fields import SORTS
 
 _ABOUT_VEHICLES = {"describe", "compare", "save", "unsave", "test_drive", "question", "similar"}
+# A number past the end of the list is still a position, and is answered with the length of the list.
+HIGHEST_NUMBERED = 99
 
 
 class References:
@@ -35,6 +37,11 @@ class References:
         return self.earlier or [
             facts.position for facts in (shown if len(shown) == 1 else talked_about) if facts.position
         ]
+
+    def compared(self) -> list[int]:
+        """The few vehicles that were just talked about together, if any."""
+        positions = self.remembered()
+        return positions if 2 <= len(positions) <= MOST_COMPARED else []
 
     def _note(self, mention: Mention, positions: list[int]) -> None:
         if positions:
@@ -87,9 +94,13 @@ class References:
     def _numbered(self, mention: Mention, before: Mention, after: Mention) -> list[int]:
         amount = mention.amount
         assert amount
-        if not amount.is_bare or any(end % 1 or not 1 <= end <= PAGE_SIZE for end in amount.ends):
+        numbered = before.kind == "pointer" and before.value == "number"
+        highest = HIGHEST_NUMBERED if numbered else PAGE_SIZE
+        if not amount.is_bare or any(end % 1 or not 1 <= end <= highest for end in amount.ends):
             return []
-        labelled = (before.kind == "pointer" and before.value == "number") or before.text in ("car", "no")
+        labelled = numbered or before.text in ("car", "no")
+        if not labelled and any(one.kind == "field" and one.field == "seats" for one in (before, after)):
+            return []
         bounded = any(cue.value not in ("about", "not") for cue in mention.cues if cue.is_cue) and not self.used
         if not labelled and (bounded or not self.context.shown):
             return []
@@ -150,6 +161,7 @@ class References:
             return False
         verb = before.kind == "ask" or (before.text in ("is", "does", "has", "did", "was") and self._is_asking())
         asked = (verb or (before.text == "on" and self._is_asking())) and any(one.is_target for one in self.mentions)
+        asked |= verb and "describe" in self.intents
         return asked or (before.kind == "intent" and before.value in _ABOUT_VEHICLES)
 
 

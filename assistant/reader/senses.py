@@ -12,6 +12,8 @@ _PARTICLES = {"in": "also", "out": "remove", "off": "remove", "away": "remove", 
 _PHRASAL_VERBS = {"take", "leave", "count", "rule", "cross", "knock", "filter", "cut", "keep", "put", "bring", "add"}
 _PHRASAL_VERBS |= {"let", "throw", "chuck", "toss"}
 _LEADING = {"min": "over", "max": "under", "from": "newer", "until": "older"}
+_ADDRESSES = ("man", "mate", "dude", "bro", "sir", "madam", "yaar", "yar", "bhai", "bhaiya", "ji", "boss")
+_FOR_THAN = ("of", "that", "as", "from")
 _KEEPING = ("as", "at", "alone", "same", "unchanged", "be", "on", "everything")
 
 
@@ -44,6 +46,8 @@ def _silence(mentions: list[Mention]) -> None:
 
 
 def _of_no(word: _Word) -> Sense | None:
+    if word.text in ("no", "nahi") and not word.earlier and _opens_a_correction(word):
+        return "word", "correction"
     if word.text != "no" or word.mention.has("heading"):
         return None
     if _is_interjection(word.before, word.after):
@@ -56,6 +60,17 @@ def _of_no(word: _Word) -> Sense | None:
     if word.after.text == "more":
         _silence([word.after])
     return None
+
+
+def _opens_a_correction(word: _Word) -> bool:
+    """“No man, diesel” and “no budget is 10k max” deny only what was said before."""
+    if word.mention.has("heading"):
+        return False
+    restated = word.after.kind == "field" and word.figure_follows and not word.rest[1].says(*BOUNDS)
+    if word.text == "nahi" and word.after.amount and not word.after.amount.is_bare:
+        return True
+    addressed = word.after.text in _ADDRESSES and word.next_target is not EDGE
+    return addressed or (restated and all(one.kind in ("word", "amount") or one.says("max") for one in word.rest[1:]))
 
 
 def _is_interjection(before: Mention, following: Mention) -> bool:
@@ -78,6 +93,8 @@ def _of_a_verb(word: _Word) -> Sense | None:
         return FILLER
     if mention.says("up") and mention.kind == "before" and word.next_target.kind == "value":
         return "before", "want" if word.text == "another" else "also"
+    if word.text == "has to go" and word.figure_follows and word.last_target.field != "make_model":
+        return "before", "firm"
     if word.text == "add" and any(one.says(*BOUNDS) for one in rest):
         return "before", "want"
     # "Drop it to 18k" moves a figure, and "drop the 20k limit" forgets one.
@@ -130,9 +147,9 @@ def _beside_a_figure(word: _Word) -> Sense | None:
         word.text in ("less", "more")
         and word.figure_follows
         and not word.last_target.amount
-        and word.after.kind in ("content", "strange")
+        and (word.after.kind in ("content", "strange") or (word.after.text in _FOR_THAN and word.rest[1].amount))
     ):
-        # A misspelt "than".
+        # A misspelt or mistranslated "than".
         _silence([word.after])
         return "before", "under" if word.text == "less" else "over"
     if figure and figure.is_year and not word.next_target.amount:
@@ -171,6 +188,7 @@ def _after_a_wish(word: _Word) -> Sense | None:
     if (
         mention.is_word("to", "for")
         and word.before.kind == "value"
+        and wish.field != "needs"
         and any(one.field == wish.field for one in word.rest[:2])
     ):
         # "Change diesel to petrol".

@@ -14,6 +14,7 @@ SHORTEST_MENDED = 4
 LONG_WORD = 7
 LETTERS_PER_SLIP = 3
 LONGEST_MENDED = 24
+_SOUNDS_ALIKE = (("cks", "x"), ("ks", "x"), ("ph", "f"), ("ee", "i"), ("oo", "u"), ("kw", "qu"), ("k", "c"))
 
 
 def mend(tokens: list[Token], words: Vocabulary) -> list[Token]:
@@ -53,6 +54,9 @@ def _is_suspect(token: Token, words: Vocabulary) -> bool:
 def _meant(word: str, words: Vocabulary) -> list[str]:
     if word.endswith("in") and f"{word}g" in english():
         return [f"{word}g"]
+    for heard, written in _SOUNDS_ALIKE:
+        if (respelled := word.replace(heard, written)) in words.names:
+            return [respelled]
     slips = 2 if len(word) >= LONG_WORD else 1
     targets = words.spelling_targets.get(word[0], [])
     for target, distance, _index in process.extract(word, targets, scorer=OSA.distance, score_cutoff=slips):

@@ -47,6 +47,14 @@ def counts_something(mention: Mention, clause: Clause) -> bool:
     return clause.beside(mention, 1).kind in ("content", "wish", "strange") or clause.beside(mention, -1).text == "am"
 
 
+def counts_luggage(mention: Mention, clause: Clause) -> bool:
+    """“Fit two bikes” counts no seats, and “fit six comfortably” does."""
+    noun = clause.beside(mention, 1)
+    stowed = clause.beside(mention, -1).text in ("fit", "fits", "room for", "space for", "accommodate")
+    small = bool(mention.amount and mention.amount.value < 4)
+    return stowed and (noun.kind == "wish" or (noun.kind == "content" and (small or noun.text.endswith("s"))))
+
+
 def reaches_a_place(mention: Mention, clause: Clause) -> bool:
     """“100 miles of Dallas”."""
     place = clause.beside(mention, 2)

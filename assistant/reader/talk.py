@@ -5,6 +5,7 @@ from typing import Literal
 from assistant.reader.contract import Span
 from assistant.reader.leftovers import MAX_QUOTES
 from assistant.reader.mention import BOUNDS, Clause, Mention
+from assistant.reader.retractions import takes_itself_back
 from assistant.reader.tokens import Token
 from assistant.tools.inputs import (
     AskShopper,
@@ -98,6 +99,8 @@ def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
     just_undone = not state.last_changed and state.undo_run is not None and state.constraints != Constraints()
     if just_undone and " ".join(words) in ("again", "once more", "one more", "one more time", "another", "further"):
         return [UndoSearch()]
+    if takes_itself_back(clauses, state) and not any(clause.targets and not clause.handled for clause in clauses):
+        return [SmallTalk(topic="acknowledge")]
     wishing = any(clause.targets for clause in clauses)
     for clause in clauses:
         for mention in clause.of_kind("intent") if not clause.handled else ():

@@ -20,7 +20,7 @@ from search.text import fold
 DATA = Path(__file__).parent / "data"
 # A town this large is taken for a town wherever its name stands, and its misspellings are mended.
 WELL_KNOWN_POPULATION = 100_000
-_CHOICE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
+_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
 Entry = TypeVar("Entry")
 Answers = tuple[tuple[str, tuple[str, ...]], ...]

@@ -24,6 +24,15 @@ from tests.assistant.reader.chat import NAMES, TODAY, Chat, after, names_of
         ("how much is the Civic?", tools.DescribeVehicles(positions=[2], fields=["price"])),
         ("the last one >> what year is it?", tools.DescribeVehicles(positions=[4], fields=["year"])),
         ("which of these tows most?", tools.DescribeVehicles(fields=["towing"], pick="highest")),
+        ("which of these has the best mpg?", tools.DescribeVehicles(fields=["economy"], pick="highest")),
+        ("which has the best fuel economy?", tools.DescribeVehicles(fields=["economy"], pick="highest")),
+        ("compare 1 and 3 >> which is more reliable?", tools.DescribeVehicles(positions=[1, 3], values=["reliable"])),
+        ("are 1 and 3 AWD? >> compare them", tools.DescribeVehicles(positions=[1, 3])),
+        ("the last one >> is it still available?", tools.DescribeVehicles(positions=[4])),
+        ("what about number 14?", tools.DescribeVehicles(positions=[14])),
+        ("I don't like the first one", tools.SmallTalk(topic="acknowledge")),
+        ("the last one >> can you do it for 2k less?", tools.SmallTalk(topic="price_promise")),
+        ("which would you pick?", tools.Recommend()),
         ("which cities?", tools.SummariseStock(field="location")),
         ("how many are automatic?", tools.SummariseStock(field="transmission", values=["automatic"])),
         ("what's your dearest?", tools.SummariseStock(field="price", pick="highest")),
@@ -71,6 +80,8 @@ MEANINGS = (option("Under $30,000", "price", max=30_000), option("Under 30,000 m
         (Question(kind="clarify", field="location", options=PLACES), "portland me", "location.cities=Portland, ME"),
         (Question(kind="clarify", field="location", options=PLACES), "Maine", "location.cities=Portland, ME"),
         (Question(kind="clarify", field="location", options=PLACES), "ME", "location.cities=Portland, ME"),
+        (Question(kind="clarify", field="needs"), "work", "~needs.all=commuting"),
+        (Question(kind="clarify", field="seats"), "just me and my wife", "seats.min=2"),
         (Question(kind="clarify", field="price"), "25", "price.max=25000"),
         (Question(kind="clarify", field="seats", options=MEANINGS), "2", "seats.min=2"),
         (Question(kind="suggest", field="price", options=MEANINGS), "the first", ""),
@@ -82,6 +93,18 @@ def test_a_short_reply_answers_the_last_question(question, text, wishes):
     chat = Chat(NAMES["us"], question=question)
     chat.say(text)
     assert chat.wishes == wishes
+
+
+@pytest.mark.parametrize("text", ["not sure", "don't know", "I have no idea", "dunno"])
+def test_not_knowing_skips_a_question_while_choosing(text):
+    chat = Chat(NAMES["us"], question=Question(kind="clarify", field="price"), choosing=True)
+    chat.say(text)
+    assert chat.calls == [tools.Recommend()]
+
+
+def test_a_likeness_keeps_its_comparison():
+    wishes = after("us", "the first one >> anything like that but cheaper?").wishes
+    assert wishes.startswith("body.any=sedan price.max=20999 ")
 
 
 def test_the_stock_and_staff_add_words_that_win_over_built_in_ones():

@@ -6,6 +6,23 @@ from tests.assistant.reader.chat import after
 
 CASES = {
     "us": {
+        "suv with sunroof >> the sunroof isn't worth it": "body.any=suv",
+        "awd suv >> AWD is overkill for us": "body.any=suv",
+        "red suv >> red was just an idea": "body.any=suv",
+        "awd suv >> loosen up on the AWD": "body.any=suv ~drivetrain.any=awd",
+        "Kias are a nightmare": "make_model.none=Kia",
+        "black shows the dirt so not that": "colour.none=black",
+        "my Kia is a nightmare, I want a Honda": "make_model.any=Honda",
+        "suv >> order from least to most expensive": "body.any=suv sort=price_asc",
+        "under 20k >> let's say 25": "price.max=25000",
+        "family car for snow, ideally red": "~colour.any=red ~needs.all=family|snow",
+        "mostly school runs and camping trips": "~needs.all=family|roomy",
+        "suv >> 2020 or newer, actually undo that": "body.any=suv",
+        "suv >> start over, no wait undo": "body.any=suv",
+        "suv, red, no scratch that": "body.any=suv",
+        "suv >> diesel >> diesel, hmm, undo that": "body.any=suv",
+        "me, my wife, three kids and a dog": "seats.min=5 ~needs.all=dogs",
+        "under 9k >> no dude budget is 12k max": "price.max=12000",
         "diesel pickup under 35k in Austin >> needs to carry 1,800 lb >> actually Dallas, and make it 40k": (
             "body.any=pickup price.max=40000 location.cities=Dallas, TX fuel.any=diesel payload.min=1800"
         ),
@@ -94,8 +111,8 @@ def test_a_wish_is_read_in_full(market, script, wishes):
 
 def test_an_unknown_word_beside_a_wish_calls_for_a_model_and_is_not_named():
     assert after("us", "a Kia under 20k please").reading.doubt == ""
-    reading = after("us", "Kias make my skin crawl").reading
-    assert "skin crawl" in reading.doubt
+    reading = after("us", "Kias make my toes curl").reading
+    assert "toes curl" in reading.doubt
     assert reading.unused == ()
 
 
@@ -105,6 +122,8 @@ def test_an_unknown_word_beside_a_wish_calls_for_a_model_and_is_not_named():
         ("a truck with a V8 and a long bed", "body.any=pickup", ["V8", "long bed"]),
         ("SUV with good visibility, thanks a lot", "body.any=suv", ["visibility"]),
         ("sedan, 0-60 under 6 seconds", "body.any=sedan", ["0-60", "under 6 seconds"]),
+        ("for commuting and fishing", "~needs.all=commuting", ["fishing"]),
+        ("washable mats and under 20k", "price.max=20000", ["washable mats"]),
         ("in Texas", "", ["Texas"]),
         ("I want a Zorblax", "", ["Zorblax"]),
     ],
