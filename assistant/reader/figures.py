@@ -13,6 +13,7 @@ from assistant.reader.surroundings import (
     counts_something,
     field_word,
     is_a_date,
+    is_a_sum,
     is_another_cost,
     is_engine_size,
     is_terse,
@@ -172,6 +173,8 @@ class Measurer:
         ):
             mention.amount = replace(amount, value=2000 + amount.value, upper=amount.upper and 2000 + amount.upper)
             return "year" if amount.value >= 10 or mention.text.startswith("0") else ""
+        if amount.is_year and not word and is_a_sum(mention, clause):
+            mention.amount = amount = replace(amount, scale=1000)
         if amount.is_year and not (word in ("price", "mileage", *WEIGHTS) and amount.value % 50 == 0):
             return (
                 "price"
@@ -213,6 +216,11 @@ class Measurer:
                 # Asked how many people, "2" is no wish for a two-seater.
                 mention.amount = replace(amount, unit="people")
             return self._asked()
+        if last == "mileage" and mention.has("under", "max") and not corrected and not self._holds("price"):
+            # "50k miles and under 20" has given its mileage already.
+            recent = ["price"]
+        moved = bool(recent) and (mention.has("ok") or clause.beside(mention, -1).is_word("to"))
+        corrected |= moved and not clause.of_kind("content") and recent[0] in ("price", "mileage", "radius")
         if (corrected or clause.says("want") or mention.has(*BOUNDS)) and not counts_something(mention, clause):
             likely = [name for name in recent if _could_be(amount, name, self.market)]
             if likely and (corrected or likely[0] in ("price", "mileage", "radius") or not mention.has(*BOUNDS)):
@@ -251,6 +259,8 @@ class Measurer:
         mentions = [one for clause in self.clauses for one in clause.targets]
         before = mentions[: mentions.index(mention)]
         priced = self._holds("price") or any(one.amount and one.field == "price" for one in before)
+        lead = [one for clause in self.clauses for one in clause.mentions if one.end <= mention.start][-2:]
+        priced |= any(one.text in ("say", "like", "meaning", "ie") for one in lead)
         return priced and bool(before) and before[-1].value == "mileage_asc"
 
     def _is_price_not_year(self, mention: Mention, amount: Amount) -> bool:

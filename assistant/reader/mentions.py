@@ -43,6 +43,9 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
             and (after.kind == "mark" or after.text in ("only", "under"))
         ):
             mention.kind, mention.field, mention.value = "value", "transmission", "automatic"
+        elif index and (mention.kind, mention.value) == ("unlimited", "year") and before.amount:
+            # "A year older is fine".
+            mention.kind, mention.value = "after", "down"
         elif mention.kind == "measure":
             _settle_measure(mention, mentions[max(index - 1, 0) : index + 5])
     for extra in [one for one in mentions if one.kind in ("value", "amount", "field")][MOST_WISHES:]:
@@ -71,6 +74,7 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
             "like",
             "as",
         )
+        introduced |= after.text in ("car", "vehicle") and before.text.endswith(("buy", "buying", "purchase", "get"))
         return not (
             noun_follows
             or after.kind in ("field", "topic")

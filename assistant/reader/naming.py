@@ -117,6 +117,8 @@ class Namer:
             if not named.local or not amount or not amount[0].is_bare or amount[0].is_year or len(key) < 3:
                 return False
             introduced = before.text in ("a", "an", "the", "or") or (before is EDGE and not key.endswith("00"))
+            listed = len(self.earlier) > 1 and self.earlier[-2].field == "make_model"
+            introduced |= listed and before.text in ("versus", "v", "/", ",", "and")
             return introduced and (self._is_in_play(named) or not key.endswith("0"))
         spaced = sum(not token.glued for token in tokens[1:])
         if spaced > len(named.written.replace("-", " ").split()) - 1 and language.is_ordinary(tokens[0].text):

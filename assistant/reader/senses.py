@@ -157,6 +157,8 @@ def _beside_a_figure(word: _Word) -> Sense | None:
             return "after", "from" if mention.value == "over" else "until"
         if word.text in ("on", "forward", "up", "plus", "+") and word.after is EDGE:
             return "after", "from"
+    if figure and figure.scale > 1 and mention.says("also") and {"add", "jod"} & set(word.text.split()):
+        return "after", "up"
     if figure and (word.text == "lower" or (figure.unit == "years" and word.text in ("older", "newer"))):
         return "after", "up" if word.text == "newer" else "down"
     if figure and word.text.startswith("more ") and mention.field == "needs":

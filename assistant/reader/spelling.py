@@ -60,6 +60,9 @@ def _meant(word: str, words: Vocabulary) -> list[str]:
     slips = 2 if len(word) >= LONG_WORD else 1
     targets = words.spelling_targets.get(word[0], [])
     for target, distance, _index in process.extract(word, targets, scorer=OSA.distance, score_cutoff=slips):
+        if len(word) == LONG_WORD and len(set(word) - set(target)) > 1:
+            # Two wrong letters in seven make another word: "minicab" is no minivan.
+            continue
         if target not in words.rare_targets or len(word) >= LETTERS_PER_SLIP * distance + 2:
             return [target]
     # A wrong or missing first letter, which only a longer word can outweigh.

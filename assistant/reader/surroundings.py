@@ -30,6 +30,14 @@ def is_a_date(year: Mention, clause: Clause) -> bool:
     )
 
 
+def is_a_sum(year: Mention, clause: Clause) -> bool:
+    """“2,000” and “take 2000 off” only look like years."""
+    if not year.text.isdecimal():
+        return False
+    stepped = year.has(*SHIFTS) and int(year.text) % 50 == 0 and not clause.beside(year, -1).is_word("to")
+    return stepped or year.end - year.start > len(year.text)
+
+
 def is_terse(clause: Clause) -> bool:
     """“Make it 80 miles” asks for something, and “my office is 22 km from home” does not."""
     return clause.says("want", "firm") or not (clause.of_kind("content", "my") or clause.has_word("person"))

@@ -20,6 +20,7 @@ _ORDERS = {
         for name in ("payload", "towing", "range", "economy", "power")
     },
 }
+_REVERSED = {"price_asc": "price_desc", "price_desc": "price_asc"}
 
 
 class Wisher(ValueWisher, FigureWisher):
@@ -48,9 +49,12 @@ class Wisher(ValueWisher, FigureWisher):
         elif mention.kind in ("sort", "leaning"):
             self._order(mention)
         elif mention.kind == "intent" and mention.value == "keep_only":
-            kept = {field_of(one.field) for one in clause.targets}
+            kept = {field_of(one.field) for each in self.clauses for one in each.targets}
             for name in [name for name in FIELDS if name in {*self.held.must, *self.held.prefer} - kept]:
                 self._draft("remove", name, mention)
+        elif mention.kind == "intent" and mention.value == "reverse" and self.held.sort in _REVERSED:
+            if not any(one.kind == "sort" for each in self.clauses for one in each.mentions):
+                self._draft("set", "sort", mention, values=[_REVERSED[self.held.sort]])
         elif mention.kind == "unlimited":
             mention.used = True
             if not self._said(mention.value, "radius") and not clause.says("not"):

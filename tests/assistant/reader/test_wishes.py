@@ -6,6 +6,15 @@ from tests.assistant.reader.chat import after
 
 CASES = {
     "us": {
+        "2018 or newer >> one year older is ok": "year.min=2017",
+        "under 60k miles >> I can live with 80": "mileage.max=80000",
+        "under 20k >> what if I went to 25": "price.max=25000",
+        "less than 50k miles and under 20": "price.max=20000 mileage.max=50000",
+        "no high mileage, say 70k tops": "mileage.max=70000",
+        "red suv under 20k >> keep the budget, clear the rest": "price.max=20000",
+        "cheapest first >> other way round": "sort=price_desc",
+        "under 20k >> take 2000 off": "price.max=18000",
+        "under 20k >> add 2,000": "price.max=22000",
         "suv with sunroof >> the sunroof isn't worth it": "body.any=suv",
         "awd suv >> AWD is overkill for us": "body.any=suv",
         "red suv >> red was just an idea": "body.any=suv",
@@ -86,6 +95,7 @@ CASES = {
         "golf >> Polo'll do an' all": "make_model.any=Volkswagen Golf|Volkswagen Polo",
     },
     "in": {
+        "5 lakh >> thoda badha ke 6 kar do": "price.max=600000",
         "saade teen lakh tak, diesel nahi": "price.max=350000 fuel.none=diesel",
         "6.5L, 1,07,000 km se kam": "price.max=650000 mileage.max=107000",
         "6 aur 8 lakh ke beech": "price.min=600000 price.max=800000",
