@@ -107,7 +107,11 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
         if amount.unit in ("ton", "tonne"):
             value, index = _with_fraction(tokens, amount.value, index, language)
             amount = replace(amount, value=value)
-    if rate := language.rates.match(tokens, index):
+    # In "70k / year: 2017", the year is the next label.
+    if (rate := language.rates.match(tokens, index)) and (text_at(tokens, index), text_at(tokens, rate[1])) != (
+        "/",
+        ":",
+    ):
         amount, index = replace(amount, rate=rate[0]), rate[1]
     if amount.unit == "quintal":
         amount = replace(amount, value=amount.value * 100, unit="kg")

@@ -271,4 +271,17 @@ def _follow_pronouns(clauses: list[Clause]) -> None:
                 subject.cues = [cue]
                 cue.used = True
             elif cue.says("want") and pronoun.text in _PRONOUNS and (pronoun.text != "one" or not subject.has("own")):
-                subject.roles.discard("background")
+                for one in _listed_with(subject, earlier, clauses):
+                    one.roles.discard("background")
+
+
+def _listed_with(last: Mention, vehicles: list[Mention], clauses: list[Clause]) -> list[Mention]:
+    """After "a Honda or a Toyota", "those" means both."""
+    clause = next(one for one in clauses if last in one.mentions)
+    listed = [last]
+    for one in reversed(clause.mentions[: clause.mentions.index(last)]):
+        if one in vehicles and one.field == last.field:
+            listed.append(one)
+        elif not (one.is_word("or", "and") or one.text in ("a", "an", "the")):
+            break
+    return listed

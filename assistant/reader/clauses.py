@@ -18,6 +18,9 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
         elif mention.kind == "mark" and mention.value in PAUSES:
             if not (mention.value in ":-" and _is_label(current)):
                 clauses.append(Clause([], current.sentence, mention.value))
+        elif mention.text == "/" and ":" in [one.text for one in mentions[index + 2 : index + 3]]:
+            # "Budget: 18k / miles: 70k".
+            clauses.append(Clause([], current.sentence, ","))
         elif _is_bullet(mentions, index):
             continue
         elif _starts_clause(mentions, index, current):

@@ -42,8 +42,23 @@ class FigureWisher(Drafter):
             low, high = (value, None) if condition.min is not None else (None, value)
         if self.corrected_at >= 0:
             low, high = self._corrected_bounds(mention, low, high)
+            self._drop_mistaken_bound(mention)
+        elif name == "year" and low and high:
+            low, high = self._span_of_years(low, high)
         strength = "prefer" if mention.has("soft") and not mention.has("firm") else None
         self._draft("set", name, mention, min=low, max=high, strength=strength)
+
+    def _drop_mistaken_bound(self, mention: Mention) -> None:
+        """“I meant 20k miles” moves the figure that was just taken for a price."""
+        for name in {"price", "mileage"}.intersection(self.context.state.last_changed):
+            if not self._said(name) and mention.amount and self.held.get("must", name).max == mention.amount.value:
+                self._draft("remove", name, mention, part="max")
+
+    def _span_of_years(self, low: int, high: int) -> tuple[int, int]:
+        """“2018, 2019 or 2020” is one range."""
+        ends = [(one.details.get("min"), one.details.get("max")) for one in self.drafts if one.field == "year"]
+        listed = [end for pair in ends if all(pair) for end in pair if end]
+        return min([low, *listed]), max([high, *listed])
 
     def _restates_one_end(self, mention: Mention, clause: Clause) -> bool:
         """“Make that 2019” after “2018 or newer” keeps it a floor."""

@@ -1,12 +1,12 @@
 """Stage 7: what each figure measures."""
 
 from dataclasses import dataclass, replace
-from math import inf
 
 from assistant.reader.amounts import Amount
 from assistant.reader.bounds import CEILINGS, lowest_price, written_out
 from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
 from assistant.reader.party import count_the_party
+from assistant.reader.sizes import WEIGHTS, could_be, nearest_in_size
 from assistant.reader.surroundings import (
     LONGEST_JOURNEY,
     counts_luggage,
@@ -20,15 +20,12 @@ from assistant.reader.surroundings import (
     reaches_a_place,
 )
 from assistant.tools.state import ChatState
-from search.fields import FIELDS, MAX_RADIUS, RANGES
+from search.fields import RANGES
 from search.markets import Market
 
 # Below this, "mileage" in India is kilometres a litre.
 HIGHEST_ECONOMY = 60
-# A figure restates a bound that is at most this many times larger or smaller.
-LIKE_SIZE = 2.5
 
-WEIGHTS = ("towing", "payload", "gross_weight")
 DISTANCES = ("range", "radius", "mileage")
 FIELD_OF_UNIT = {
     "money": "price",
@@ -143,6 +140,8 @@ class Measurer:
         somewhere = any(one.field == "location" for each in self.clauses for one in each.mentions)
         if self.state.constraints.cities or somewhere:
             return "radius"
+        if clause.has_word("ought") and mention.has("min", "over"):
+            return "range"
         return "mileage" if mention.has("max", "under") else "aside"
 
     def _weight(self, word: str, clause: Clause) -> str:
@@ -160,7 +159,9 @@ class Measurer:
         return name in self.state.constraints.must or name in self.state.constraints.prefer
 
     def _shiftable(self) -> str:
-        recent = [name for name in self.state.last_changed if name == "mileage"]
+        recent = [name for name in self._recent_fields() if name in ("mileage", "radius")]
+        if self.state.constraints.get("must", "location").radius is None:
+            recent = [name for name in recent if name != "radius"]
         return "price" if self._holds("price") or not recent else recent[0]
 
     def _unitless(self, mention: Mention, amount: Amount, clause: Clause, word: str, last: str) -> str:
@@ -186,7 +187,7 @@ class Measurer:
         if word == "seats" and counts_luggage(mention, clause):
             mention.kind = "wish"
             return ""
-        if word and _could_be(amount, word, self.market):
+        if word and could_be(amount, word, self.market):
             return word
         if mention.has(*SHIFTS):
             return self._shifted(amount)
@@ -205,13 +206,17 @@ class Measurer:
             if self._asked() in ("mileage", *WEIGHTS):
                 return self._asked()
             if recent and self._restates(amount, recent[0], clause):
-                return last if last == recent[0] else self._nearest_in_size(amount, recent[0])
+                return (
+                    last
+                    if last == recent[0]
+                    else nearest_in_size(amount, recent[0], self.state.constraints, self.market)
+                )
             return (
                 "price"
                 if self._reads_as_price(mention, clause) and not self._is_sliver(mention, amount, clause)
                 else ""
             )
-        if self._asked() and _could_be(amount, self._asked(), self.market) and self._may_answer():
+        if self._asked() and could_be(amount, self._asked(), self.market) and self._may_answer():
             if self._asked() == "seats":
                 # Asked how many people, "2" is no wish for a two-seater.
                 mention.amount = replace(amount, unit="people")
@@ -219,14 +224,14 @@ class Measurer:
         if last == "mileage" and mention.has("under", "max") and not corrected and not self._holds("price"):
             # "50k miles and under 20" has given its mileage already.
             recent = ["price"]
-        moved = bool(recent) and (mention.has("ok") or clause.beside(mention, -1).is_word("to"))
+        moved = bool(recent) and (mention.has("ok") or clause.beside(mention, -1).text in ("to", "like", "say"))
         corrected |= moved and not clause.of_kind("content") and recent[0] in ("price", "mileage", "radius")
         if (corrected or clause.says("want") or mention.has(*BOUNDS)) and not counts_something(mention, clause):
-            likely = [name for name in recent if _could_be(amount, name, self.market)]
+            likely = [name for name in recent if could_be(amount, name, self.market)]
             if likely and (corrected or likely[0] in ("price", "mileage", "radius") or not mention.has(*BOUNDS)):
                 return likely[0]
         if mention.has(*BOUNDS, "about") or amount.rough or (amount.upper and len(clause.targets) > 1):
-            return "price" if _could_be(amount, "price", self.market) and not counts_something(mention, clause) else ""
+            return "price" if could_be(amount, "price", self.market) and not counts_something(mention, clause) else ""
         return ""
 
     def _held_at(self, amount: Amount) -> str:
@@ -287,20 +292,7 @@ class Measurer:
         """“Make that 60k” right after a mileage is still the mileage."""
         pointing = any(one.text in ("make that", "make it", "that", "i meant", "i mean") for one in clause.mentions)
         pointing |= clause.opener == "correction"
-        return pointing and amount.value > 0 and name != "year" and _could_be(amount, name, self.market)
-
-    def _nearest_in_size(self, amount: Amount, latest: str) -> str:
-        """“Make it 40k” after a payload of 1,800 lb is about the budget."""
-        gaps: dict[str, float] = {}
-        for _strength, name, condition in self.state.constraints.conditions():
-            for bound in filter(None, (condition.min, condition.max)):
-                if name in ("price", "mileage", "range", *WEIGHTS) and _could_be(amount, name, self.market):
-                    gaps[name] = min(gaps.get(name, inf), max(amount.value / bound, bound / amount.value))
-        if gaps.get(latest, 1) <= LIKE_SIZE:
-            return latest
-        if latest in WEIGHTS and min(gaps.values()) > 2 * LIKE_SIZE and _could_be(amount, "price", self.market):
-            return "price"
-        return min(gaps, key=gaps.__getitem__)
+        return pointing and amount.value > 0 and name != "year" and could_be(amount, name, self.market)
 
     def _shifted(self, amount: Amount) -> str:
         recent = self._recent_fields()
@@ -345,14 +337,3 @@ class Measurer:
                 and self.market.code != "in"
             ):
                 one.field = "mileage"
-
-
-def _could_be(amount: Amount, field: str, market: Market) -> bool:
-    value = written_out(amount.value, field, market) if amount.is_bare else amount.value
-    if field == "radius":
-        return 5 <= value <= MAX_RADIUS and amount.scale == 1
-    if field == "price":
-        return value >= lowest_price(market) and (amount.value >= 2 or not amount.is_bare)
-    if field in WEIGHTS:
-        return 100 <= value <= FIELDS[field].high
-    return field in FIELDS and FIELDS[field].low <= value <= (20 if field == "seats" else FIELDS[field].high)

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from assistant.reader.bounds import bounds_of
 from assistant.reader.contract import Context
+from assistant.reader.drafts import FORGETTING
 from assistant.reader.mention import EDGE, Clause, Mention
 from assistant.reader.references import References
 from assistant.tools.inputs import (
@@ -189,6 +190,9 @@ class Sentence:
         if not opener or opener.value == "whether" or any(one.has("background") for one in self.mentions):
             return None
         targets = [one for one in self.mentions if one.is_target]
+        if any(one.has(*FORGETTING, "any") and one.kind == "field" for one in targets):
+            # "Never mind the number of owners".
+            return None
         named = {one.field for one in targets if one.kind in ("value", "amount")}
         fields = _asked_fields(targets)
         summary = None

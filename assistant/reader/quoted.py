@@ -4,7 +4,8 @@ from datetime import date
 
 from assistant.reader.amounts import Amount, amount_at
 from assistant.reader.bounds import ROUGHLY, values_of, whole
-from assistant.reader.figures import FIELD_OF_UNIT, WEIGHTS
+from assistant.reader.figures import FIELD_OF_UNIT
+from assistant.reader.sizes import WEIGHTS
 from assistant.reader.tokens import Token, tokenise
 from assistant.reader.vocabulary import Language, language
 from search.fields import NEARBY_RADIUS

@@ -95,6 +95,10 @@ def _of_a_verb(word: _Word) -> Sense | None:
         return "before", "want" if word.text == "another" else "also"
     if word.text == "has to go" and word.figure_follows and word.last_target.field != "make_model":
         return "before", "firm"
+    if word.text == "try" and word.after.is_word("to", "and") and any(one.text == "avoid" for one in rest[:2]):
+        return "before", "soft"
+    if word.text == "otherwise" and word.next_target.kind == "value" and word.next_target in rest[:2]:
+        return "before", "ok"
     if word.text == "add" and any(one.says(*BOUNDS) for one in rest):
         return "before", "want"
     # "Drop it to 18k" moves a figure, and "drop the 20k limit" forgets one.
@@ -141,6 +145,8 @@ def _beside_a_figure(word: _Word) -> Sense | None:
             and not any(one.is_word("past", "was") or one.says("have", "own") for one in word.earlier)
         ):
             return "before", "from"
+        if word.text == "last" and word.after.amount.unit == "years" and not word.earlier:
+            return "before", "max"
         if word.text == "less":
             return "before", "under"
     if (

@@ -130,6 +130,8 @@ class Wisher(ValueWisher, FigureWisher):
         if end and (cue.says("remove") or any(one.says("drop", "not", "needless") for one in mentions)):
             ranged = [name for name in last if name in RANGES]
             self._draft("remove", ranged[-1] if ranged else "price", mentions[-1], part=end)
+        elif any(one.text == "either" for one in mentions) and last[-1] in ("transmission", "fuel", "condition"):
+            self._draft("remove", last[-1], mentions[0])
         elif cue is not EDGE and not (cue.value == "needless" and self.context.state.question):
             self._draft({"soft": "soften", "firm": "firm"}.get(cue.value, "remove"), last[-1], cue)
 

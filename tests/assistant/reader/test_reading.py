@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.reader import figures_in, warm
-from assistant.reader.vocabulary import language, vocabulary
+from assistant.reader.vocabulary import expand, language, vocabulary
 from assistant.tools import inputs as tools
 from assistant.tools.state import Option, Question
 from search.changes import Change
@@ -100,6 +100,15 @@ def test_not_knowing_skips_a_question_while_choosing(text):
     chat = Chat(NAMES["us"], question=Question(kind="clarify", field="price"), choosing=True)
     chat.say(text)
     assert chat.calls == [tools.Recommend()]
+
+
+def test_choices_in_the_vocabulary_may_nest():
+    assert {" ".join(one.split()) for one in expand("(what|which [one|car]) now")} == {
+        "what now",
+        "which now",
+        "which one now",
+        "which car now",
+    }
 
 
 def test_a_likeness_keeps_its_comparison():

@@ -6,6 +6,15 @@ from tests.assistant.reader.chat import after
 
 CASES = {
     "us": {
+        "budget: 18k / miles: <70k / year: 2017+": "price.max=18000 year.min=2017 mileage.max=70000",
+        "2018, 2019 or 2020": "year.min=2018 year.max=2020",
+        "last 5 model years": "year.min=2022",
+        "300 miles on a full battery": "range.min=300",
+        "under 20k >> no I meant 20k miles": "mileage.max=20000",
+        "try to avoid black": "~colour.none=black",
+        "manual >> either is fine actually": "",
+        "within 30 miles of Dallas >> double that": "location.cities=Dallas, TX location.radius=60",
+        "hybrid if you have one, otherwise gas": "fuel.any=hybrid|petrol ~fuel.any=hybrid",
         "2018 or newer >> one year older is ok": "year.min=2017",
         "under 60k miles >> I can live with 80": "mileage.max=80000",
         "under 20k >> what if I went to 25": "price.max=25000",
