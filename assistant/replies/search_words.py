@@ -52,6 +52,9 @@ def _fresh_search(
     ]
     if not (after.question and after.question.kind == "clarify" and constraints.same_search(before.constraints)):
         sentences += _findings(last, before, after, names, turn)
+    if after.last_changed == ("needs",) and constraints.same_search(start):
+        # Asked for again, perhaps in other words, so say again how it is read.
+        start = Constraints()
     paragraphs = [" ".join(filter(None, sentences)), *_needs(start, constraints, names), *_picks(last.picks, names)]
     return list(filter(None, paragraphs))
 

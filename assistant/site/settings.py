@@ -145,5 +145,5 @@ LOGGING = {
     "formatters": {"json": {"()": "assistant.logs.JsonFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["console"], "level": env.str("FORECOURT_LOG_LEVEL", "") or "WARNING"},
-    "loggers": {"django": {"handlers": []}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "NOTSET"}, "waitress.queue": {"level": "ERROR"}},
 }

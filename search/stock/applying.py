@@ -31,7 +31,7 @@ def apply_plan(stock_import: StockImport, lease: Lease, report: Callable[[int, i
         waiting = batches.ids_of(stock_import.batches.filter(kind=kind, applied=False))
         while waiting:
             # Neighbouring batches touch the same index pages, so committing several at once writes far less.
-            count = BATCHES_AT_ONCE_WHEN_ALONE if pacer.is_alone else 1
+            count = BATCHES_AT_ONCE_WHEN_ALONE if kind == Outcome.ADD and pacer.is_alone else 1
             together, waiting = waiting[:count], waiting[count:]
             items = [item for pk in together for item in batches.load(pk)]
             if kind == Outcome.ADD:

@@ -197,3 +197,8 @@ def test_a_stated_preference_outranks_any_needs(chat, many):
 def test_a_pick_from_one_page_says_that_there_are_more(chat, many):
     chat("most expensive first")
     assert "among the 12 shown" in chat("which of these is the cheapest?").text
+
+
+def test_a_need_asked_for_again_is_explained_again(chat, three):
+    chat("a first car")
+    assert "no insurance quotes" in chat("cheap to insure").text
