@@ -107,7 +107,7 @@ def _opening(
 
 def _differences(before: Constraints, after: Constraints, dropped: list[Dropped], names: StockNames) -> list[str]:
     gained: dict[Strength, list[str]] = {"must": [], "prefer": []}
-    for strength, name, condition in sorted(after.conditions(), key=lambda held: SPOKEN_ORDER.get(held[1], 0)):
+    for strength, name, condition in sorted(after.conditions(), key=_spoken_place):
         if name != "needs" and (new := _new_in(condition, before.get(strength, name))) != NOTHING:
             gained[strength].append(wording.describe(name, new, names))
     explained = {one.field for one in dropped}
@@ -124,6 +124,12 @@ def _differences(before: Constraints, after: Constraints, dropped: list[Dropped]
     if after.sort != before.sort:
         found.append(_("%s first") % wording.in_sentence(str(SORTS[after.sort].label)))
     return found
+
+
+def _spoken_place(held: tuple[Strength, str, Condition]) -> tuple[bool, int]:
+    """Exclusions go last, since "no Jeep, SUV" reads as if it ruled out both."""
+    _strength, name, condition = held
+    return bool(condition.none), SPOKEN_ORDER.get(name, 0)
 
 
 def _new_in(now: Condition, was: Condition) -> Condition:
