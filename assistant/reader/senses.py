@@ -13,6 +13,7 @@ _PHRASAL_VERBS = {"take", "leave", "count", "rule", "cross", "knock", "filter", 
 _PHRASAL_VERBS |= {"let", "throw", "chuck", "toss"}
 _LEADING = {"min": "over", "max": "under", "from": "newer", "until": "older"}
 _ADDRESSES = ("man", "mate", "dude", "bro", "sir", "madam", "yaar", "yar", "bhai", "bhaiya", "ji", "boss")
+_STEPS = {"cheaper": "down", "dearer": "up", "pricier": "up"}
 _FOR_THAN = ("of", "that", "as", "from")
 _KEEPING = ("as", "at", "alone", "same", "unchanged", "be", "on", "everything")
 
@@ -127,6 +128,9 @@ def _of_a_verb(word: _Word) -> Sense | None:
 
 
 def _beside_a_figure(word: _Word) -> Sense | None:
+    if word.text in _STEPS and word.before.amount and not word.before.amount.is_bare and word.after.text != "than":
+        # "A grand cheaper" is a step, and no new budget.
+        return "after", _STEPS[word.text]
     mention, figure = word.mention, word.before.amount
     if (
         mention.kind == "after"
