@@ -85,6 +85,10 @@ class StockNames:
             found.setdefault(fold(place.city), []).append(place)
         return found
 
+    def labels_of(self, field_name: str) -> Mapping[str, Label]:
+        """The values that staff define for a field. Empty for any field but tags and needs."""
+        return {"tags": self.tags, "needs": self.needs}.get(field_name, {})
+
     def models_named(self, name: str) -> list[StockModel]:
         """The models in stock that a make, or a make and the first words of a model, stands for."""
         return self._models_by_name.get(fold(name), ("", []))[1]

@@ -94,7 +94,7 @@ def label_with_unit(name: str, market: Market) -> str:
 def value_label(name: str, value: str, names: StockNames) -> str:
     if FIELDS[name].values:
         return str(LOCAL_WORDS[names.market.code].get(value) or FIELDS[name].values.get(value, value))
-    labels = {"tags": names.tags, "needs": names.needs}.get(name, {})
+    labels = names.labels_of(name)
     return labels[value].name if value in labels else value
 
 

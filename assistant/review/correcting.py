@@ -64,7 +64,7 @@ class RuleForm(forms.Form):
         names = self.names
         if name == "location":
             return names.town(typed).label
-        known = {"tags": names.tags, "needs": names.needs}.get(name, FIELDS[name].values)
+        known = names.labels_of(name) or FIELDS[name].values
         if name in ("make_model", "trim"):
             return (names.spelling_of(typed) if name == "make_model" else None) or typed
         labels = {value: wording.value_label(name, value, names) for value in known}

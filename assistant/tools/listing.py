@@ -55,19 +55,20 @@ def search(state: ChatState, context: ToolContext, question: Question | None = N
     names = context.names
     state, page = fill_list(state, context)
     constraints = state.constraints
+    items = state.listing.items if state.listing else ()
+    drawn = [Drawn(at, item, live, "") for at, (item, live) in enumerate(zip(items, page.matches, strict=True), 1)]
     result["mostly_unlisted"] = tuple(relaxations.mostly_unlisted(constraints, names))
     if question is None and state.choosing and page.total:
         question = questions.choosing_question(state, page, names)
         if question is None:
-            drawn = [Drawn(at, listed(live, constraints, names), live, "") for at, live in enumerate(page.matches, 1)]
             result["picks"] = picks(_varied(drawn), (), constraints, names)
             return outcome(state.but(choosing=False), page, names, **result)
     if question is None:
         question = _follow_up(state, page, names, result)
         if question and state.listing and not page.total:
             state = state.but(listing=state.listing.but(offers=question.options))
-    if page.total > 1 and (top := page.matches[:1]):
-        result["top"] = picks([Drawn(1, listed(top[0], constraints, names), top[0], "")], (), constraints, names)[0]
+    if page.total > 1 and drawn:
+        result["top"] = picks(drawn[:1], (), constraints, names)[0]
     asked = (*state.asked, question.field) if question and question.field not in ("", *state.asked) else state.asked
     return outcome(state.but(question=question, asked=asked), page, names, **result)
 

@@ -101,7 +101,7 @@ def _resolved(
     if change.field == "make_model":
         return change.but(values=[names.spelling_of(value) or value for value in change.values]), []
     if change.field in ("tags", "needs") and change.op in ("set", "add"):
-        known = names.tags if change.field == "tags" else names.needs
+        known = names.labels_of(change.field)
         if not set(change.values) <= known.keys():
             raise ToolError("invalid_input", f"{change.field} has only: {', '.join(known)}")
     if change.field != "location" or not change.values:

@@ -21,7 +21,7 @@ def ask_shopper(arguments: AskShopper, context: ToolContext) -> Outcome:
         text = _("What does %s refer to?") % wording.number(arguments.number, names.market)
         question = Question(kind="clarify", text=text, options=_meanings(arguments.number, names))
     elif arguments.topic == "what_value" and (name := arguments.field):
-        known = {"tags": names.tags, "needs": names.needs}.get(name, FIELDS[name].values)
+        known = names.labels_of(name) or FIELDS[name].values
         values = [names.spelling_of(value) if name == "make_model" else value for value in arguments.options]
         answers = (
             Condition(all=(value,)) if name in ("features", "tags", "needs") else Condition(any=(value,))

@@ -182,7 +182,7 @@ class SynonymForm(forms.ModelForm[Synonym]):
                 )
             value = towns[0].label
         else:
-            labels = {key: one.name for key, one in {"tags": names.tags, "needs": names.needs}.get(name, {}).items()}
+            labels = {key: one.name for key, one in names.labels_of(name).items()}
             keys = {
                 fold(str(text)): key
                 for key, label in {**labels, **FIELDS[name].values}.items()
