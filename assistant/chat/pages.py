@@ -26,14 +26,17 @@ def conversations_of(request: HttpRequest) -> QuerySet[Conversation]:
 
 def conversation_in_use(request: HttpRequest) -> Conversation:
     """The one whose page a link was followed from, which tells two tabs apart; or else the latest."""
-    if came_from := re.search(r"/c/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/", request.headers.get("Referer", "")):
-        note_opened(conversations_of(request).filter(public_id=came_from[1]).first(), request)
-    return latest_or_new(request)
+    latest = latest_or_new(request)
+    came_from = re.search(r"/c/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/", request.headers.get("Referer", ""))
+    if not came_from or came_from[1] == str(latest.public_id):
+        return latest
+    if other := conversations_of(request).filter(public_id=came_from[1]).first():
+        note_opened(other)
+    return other or latest
 
 
-def note_opened(conversation: Conversation | None, request: HttpRequest) -> None:
-    if conversation and conversation != latest_or_new(request):
-        Conversation.objects.filter(pk=conversation.pk).update(opened_at=timezone.now())
+def note_opened(conversation: Conversation) -> None:
+    Conversation.objects.filter(pk=conversation.pk).update(opened_at=timezone.now())
 
 
 def latest_or_new(request: HttpRequest) -> Conversation:

@@ -74,16 +74,17 @@ def _transcript(conversation: Conversation, after: int, names: StockNames) -> di
     # The latest answered run is always read, since its options are drawn again.
     since = min(after, conversation.answered - 1)
     runs = Run.objects.filter(conversation=conversation, sequence__gt=since).order_by("sequence")
+    rows = list(runs.values_list("sequence", "text", "calls", "feedback", "reply", "before"))
     exchanges = [
         Exchange(sequence, text, bool(calls), feedback, Reply.model_validate(reply))
-        for sequence, text, calls, feedback, reply in runs.values_list("sequence", "text", "calls", "feedback", "reply")
+        for sequence, text, calls, feedback, reply, _before in rows
     ]
     answered = [exchange for exchange in exchanges if exchange.sequence <= conversation.answered]
     waiting = exchanges[len(answered) :]
     found: dict[str, Any] = {"exchanges": [one for one in answered if one.sequence > after], "waiting": waiting}
     if answered:
-        before = runs.filter(sequence=conversation.answered).values_list("before__constraints", flat=True).get()
-        found["before"] = Constraints.model_validate(before or {})
+        *_columns, before = rows[len(answered) - 1]
+        found["before"] = Constraints.model_validate(before.get("constraints", {}))
         found["options"] = _buttons(answered[-1].reply.options, names)
     return found | ({"progress": progress(conversation)} if waiting else {})
 

@@ -12,7 +12,7 @@ from assistant.chat.pages import conversation_in_use, fragment, page, shortlist_
 from assistant.chat.price_plot import price_plot
 from assistant.chat.refusals import refusal_of
 from assistant.chat.screen import unnumbered
-from assistant.chat.sending import admitted_visitor
+from assistant.chat.sending import count_against_limits, known_visitor
 from assistant.chat.sharing import adopting
 from assistant.chat.specifications import specifications, structured_data
 from assistant.models import Conversation
@@ -95,8 +95,10 @@ def save(request: HttpRequest) -> HttpResponse:
     keep = "keep" in request.POST
     found = get_object_or_404(Vehicle, stock_id=storable(request.POST.get("keep" if keep else "drop", "")))
     try:
+        visitor = known_visitor(request)
         with transaction.atomic():
-            visitor = admitted_visitor(request)
+            # Its lock on the visitor's tally keeps two saves from both finding the last room.
+            count_against_limits(request, visitor)
             if keep and not has_room(visitor, 1):
                 raise Refused(SHORTLIST_FULL)
             change_shortlist(visitor, {found.pk: found.price}, keep=keep)

@@ -81,7 +81,8 @@ def new(request: HttpRequest) -> HttpResponse:
 @require_safe
 def conversation(request: HttpRequest, public_id: uuid.UUID) -> HttpResponse:
     own = own_conversation(request, public_id)
-    note_opened(own, request)
+    if own != latest_or_new(request):
+        note_opened(own)
     return _chat_page(request, own)
 
 

@@ -2,10 +2,11 @@
 
 import json
 import re
+from collections.abc import Iterable
 from enum import IntFlag, auto
 from functools import reduce
 from operator import or_
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -135,28 +136,20 @@ class Retention(models.Model):
         return str(self.days)
 
 
-class _Step(NamedTuple):
-    kind: str
-    name: str
-    category: str
-    output: Any
-
-
 def retention_days() -> int:
     """How long a conversation is kept after its last message."""
     return Retention.objects.values_list("days", flat=True).first() or DEFAULT_RETENTION_DAYS
 
 
-def note_finished_run(run: Run) -> None:
-    """Called in the transaction that ends a run. One that went well costs a read and an insert."""
-    steps = run.steps.order_by().values_list("kind", "name", "category", "data__output")
-    note = _note_on(run, [_Step(*values) for values in steps])
+def note_finished_run(run: Run, steps: Iterable[Step] | None = None) -> None:
+    """Called in the transaction that ends a run. Given all its steps, one that went well costs a single insert."""
+    note = _note_on(run, list(run.steps.all() if steps is None else steps))
     note.save(force_insert=True)
     if note.flags:
         _gather_flags(run.conversation, reopen=True)
 
 
-def _note_on(run: Run, steps: list[_Step]) -> TurnNote:
+def _note_on(run: Run, steps: list[Step]) -> TurnNote:
     flags = _step_flags(steps) | _run_flags(run)
     kept = run.status in (Run.Status.DONE, Run.Status.FELL_BACK)
     done = {step.name for step in steps if kept and step.kind == Step.Kind.TOOL and step.category == "ok"}
@@ -235,9 +228,9 @@ def _run_flags(run: Run) -> Flag:
     )
 
 
-def _step_flags(steps: list[_Step]) -> Flag:
+def _step_flags(steps: list[Step]) -> Flag:
     tools = [step for step in steps if step.kind == Step.Kind.TOOL]
-    searches = [step.output.get("search") or step.output for step in tools if step.output]
+    searches = [output.get("search") or output for step in tools if (output := step.data.get("output"))]
     return _raised(
         FAILED=any(step.category == "temporary_failure" for step in tools),
         REJECTED=any(step.category not in ("ok", "temporary_failure") for step in tools),

@@ -1,7 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from django.db import models
-from django.db.models import F
+from django.db import connection, models
 from django.utils import timezone
 
 from search.jobs.periodic import every
@@ -18,16 +17,23 @@ class Tally(models.Model):
         return self.key
 
 
+# The ORM has no upsert that adds to the stored value, and would take three statements to open a window.
+COUNT_ONE = """
+    INSERT INTO assistant_tally ("key", "count", expires_at) VALUES (%s, 1, %s)
+    ON CONFLICT ("key") DO UPDATE SET "count" = assistant_tally."count" + 1 WHERE assistant_tally."count" < %s
+"""
+
+
 def allow(name: str, limit: int, window: timedelta) -> bool:
     """Count one more event under this name, unless the current window has had `limit` already."""
+    if limit < 1:
+        return False
     seconds = int(window.total_seconds())
     end = (int(timezone.now().timestamp()) // seconds + 1) * seconds
-    key = f"{name}:{end}"
-    open_tally = Tally.objects.filter(key=key, count__lt=limit)
-    if open_tally.update(count=F("count") + 1):
-        return True
-    Tally.objects.bulk_create([Tally(key=key, expires_at=datetime.fromtimestamp(end, UTC))], ignore_conflicts=True)
-    return bool(open_tally.update(count=F("count") + 1))
+    expires_at = connection.ops.adapt_datetimefield_value(datetime.fromtimestamp(end, UTC))
+    with connection.cursor() as cursor:
+        cursor.execute(COUNT_ONE, [f"{name}:{end}", expires_at, limit])
+        return bool(cursor.rowcount)
 
 
 @every(timedelta(hours=1))

@@ -11,6 +11,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assistant.site.settings")
 app = Celery("forecourt")
 # Rows are the queue and the sweep resends what is lost, so nothing here relies on the broker to keep a message.
 app.conf.update(
+    imports=["search.jobs.broker"],
     task_default_queue="general",
     task_queues={"general": {}, "model": {"routing_key": "model"}},
     # A message held behind a slow one would wait while another worker is idle.

@@ -39,21 +39,35 @@ def accept(
     conversation: Conversation, key: str, text: str, calls: Sequence[ToolCall] = (), on_screen: int | None = None
 ) -> Run:
     """Queue a typed message, or a click with its calls. The same key again gives the same run."""
-    text = clean_message(text)
     with transaction.atomic():
-        row = Conversation.objects.filter(pk=conversation.pk)
-        accepted, answered = row.select_for_update().values_list("accepted", "answered").get()
-        if earlier := Run.objects.filter(conversation=conversation, idempotency_key=key).first():
-            return earlier
-        if accepted - answered >= MOST_WAITING:
-            raise Refused(_("I'm still working on your earlier messages. Please try again in a moment."))
-        title = {} if accepted else {"title": " ".join(text.split())[:120]}
-        row.update(accepted=accepted + 1, updated_at=timezone.now(), **title)
-        return Run.objects.create(
-            conversation=conversation,
-            sequence=accepted + 1,
-            idempotency_key=key,
-            text=text,
-            calls=[call.as_json() for call in calls],
-            on_screen=on_screen,
+        return accept_locked(
+            Conversation.objects.select_for_update().get(pk=conversation.pk), key, text, calls, on_screen
         )
+
+
+def accept_locked(
+    conversation: Conversation, key: str, text: str, calls: Sequence[ToolCall] = (), on_screen: int | None = None
+) -> Run:
+    """`accept`, inside a transaction that has just read the conversation and locked its row."""
+    text = clean_message(text)
+    if (
+        conversation.accepted
+        and (earlier := Run.objects.filter(conversation=conversation, idempotency_key=key)).exists()
+    ):
+        run = earlier.get()
+        run.conversation = conversation
+        return run
+    if conversation.accepted - conversation.answered >= MOST_WAITING:
+        raise Refused(_("I'm still working on your earlier messages. Please try again in a moment."))
+    conversation.title = conversation.title or " ".join(text.split())[:120]
+    conversation.accepted += 1
+    conversation.updated_at = timezone.now()
+    conversation.save(update_fields=["title", "accepted", "updated_at"])
+    return Run.objects.create(
+        conversation=conversation,
+        sequence=conversation.accepted,
+        idempotency_key=key,
+        text=text,
+        calls=[call.as_json() for call in calls],
+        on_screen=on_screen,
+    )

@@ -1,4 +1,4 @@
-"""Answers a conversation's waiting messages in order, under its lease."""
+"""Answers a conversation's waiting messages in order, each under the conversation's lease."""
 
 import logging
 import time
@@ -25,8 +25,8 @@ from assistant.turns.accept import accept
 from assistant.turns.agent import Agent, configured_model
 from assistant.turns.reading import reading_of
 from assistant.turns.turn import Turn, abandon
-from search.jobs.leases import Lease, LeaseLost, revoke
-from search.jobs.work import Job, LeaveToWorker, register, run_job
+from search.jobs.leases import Lease, LeaseLost, claim, revoke
+from search.jobs.work import Job, LeaveToWorker, attempt, register, run_job
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +35,7 @@ UNFINISHED = (Run.Status.QUEUED, Run.Status.RUNNING)
 # These leave the run as it is, for another attempt.
 INTERRUPTIONS = (LeaseLost, LeaveToWorker, OperationalError, InterfaceError)
 LONGEST_WAIT_SECONDS = 600
+PROGRESS = ("accepted", "answered", "state")
 
 
 def _unanswered() -> QuerySet[Conversation]:
@@ -46,28 +47,25 @@ def _next_run(lease: Lease) -> Run | None:
     return waiting.select_related("conversation").first()
 
 
-def _drain(lease: Lease, get_model: Callable[[], Model] = configured_model, routing: str = "") -> None:
-    routing = routing or (settings.FORECOURT_ROUTING if model_is_active() else "reader")
-    while run := _next_run(lease):
-        with correlated(run.correlation_id):
-            _end(lease, run, get_model, routing)
-        if run.sequence == run.conversation.accepted:
-            return
+def _end_next(lease: Lease, get_model: Callable[[], Model] = configured_model, routing: str = "") -> None:
+    if run := _next_run(lease):
+        _end(lease, run, get_model, routing)
 
 
-def _end(lease: Lease, run: Run, get_model: Callable[[], Model], routing: str) -> None:
+def _end(lease: Lease, run: Run, get_model: Callable[[], Model], routing: str = "") -> None:
     if run.stop_requested:
         abandon(lease, run, Reply(paragraphs=(_("Stopped. Your search is unchanged."),)), Run.Status.STOPPED)
         return
     turn = None
-    try:
-        turn = Turn.open(lease, run.conversation, run)
-        _answer(turn, get_model, routing)
-    except INTERRUPTIONS:
-        raise
-    except Exception as error:
-        logger.exception("The run failed")
-        _end_failed(lease, run, type(error).__name__, *(turn.uncommitted if turn else ()))
+    with correlated(run.correlation_id):
+        try:
+            turn = Turn.open(lease, run.conversation, run)
+            _answer(turn, get_model, routing or (settings.FORECOURT_ROUTING if model_is_active() else "reader"))
+        except INTERRUPTIONS:
+            raise
+        except Exception as error:
+            logger.exception("The run failed")
+            _end_failed(lease, run, type(error).__name__, *(turn.uncommitted if turn else ()))
 
 
 def _answer(turn: Turn, get_model: Callable[[], Model], routing: str) -> None:
@@ -116,7 +114,7 @@ def _give_up(lease: Lease) -> None:
 
 
 # The lease can be short, as it is renewed while a model is waited for.
-RUNS = register(Job("runs", _unanswered, _drain, _give_up, pool="model", lease=timedelta(seconds=15)))
+RUNS = register(Job("runs", _unanswered, _end_next, _give_up, pool="model", lease=timedelta(seconds=15)))
 
 
 def _no_model_here() -> Model:
@@ -125,7 +123,28 @@ def _no_model_here() -> Model:
 
 def answer_soon(conversation: Conversation) -> None:
     """For a web request: answer here what needs no model and is first in line, and leave the rest to a worker."""
-    run_job(RUNS, conversation.pk, partial(_drain, get_model=_no_model_here))
+    run_job(RUNS, conversation.pk, partial(_end_next, get_model=_no_model_here))
+
+
+def claim_if_first(run: Run) -> Lease | None:
+    """Claim a run in the transaction that accepts it, unless another is ahead of it or it has been tried already."""
+    conversation = run.conversation
+    if run.sequence != conversation.answered + 1 or conversation.lease_attempts:
+        return None
+    return claim(Conversation.objects.all(), conversation.pk, RUNS.lease)
+
+
+def answer_accepted(run: Run, lease: Lease | None) -> Conversation:
+    """`answer_soon`, once that transaction has committed. It returns the conversation as it then stands."""
+    conversation = run.conversation
+    if lease:
+        ended = attempt(RUNS, lease, partial(_end, run=run, get_model=_no_model_here))
+        conversation.refresh_from_db(fields=PROGRESS)
+        if not ended or conversation.answered == conversation.accepted:
+            return conversation
+    answer_soon(conversation)
+    conversation.refresh_from_db(fields=PROGRESS)
+    return conversation
 
 
 def stop(run: Run) -> None:
@@ -145,7 +164,9 @@ def converse(
 ) -> Run:
     """Send one message and wait for its answer. A `model` given here reads the message, whatever the settings."""
     run = accept(conversation, uuid.uuid4().hex, text, calls)
-    work = partial(_drain, get_model=lambda: model, routing="model") if model else partial(_drain, routing=routing)
+    work = partial(_end_next, routing=routing)
+    if model:
+        work = partial(_end_next, get_model=lambda: model, routing="model")
     deadline = time.monotonic() + LONGEST_WAIT_SECONDS
     while time.monotonic() < deadline:
         run_job(RUNS, conversation.pk, work)

@@ -126,6 +126,7 @@ class Turn:
         with _finishing(self.lease, self.run, self.draft.as_json(), reply, status):
             Step.objects.bulk_create(self.uncommitted)
             self._apply_effects()
+            note_finished_run(self.run, self.steps.values())
 
     def _context(self, caller: Caller, vet: Callable[[Frozen, ToolContext], None] | None) -> ToolContext:
         # A model that searched and then picks from the results means the list that it has just made.
@@ -162,6 +163,7 @@ def abandon(lease: Lease, run: Run, reply: Reply, status: Run.Status, *steps: St
             # One that was part of a failed commit has an id already.
             step.pk = None
         Step.objects.bulk_create(steps)
+        note_finished_run(run)
 
 
 @transaction.atomic
@@ -187,11 +189,9 @@ def record_rejected(name: str, arguments: Any, error: ToolError) -> None:
 def _finishing(lease: Lease, run: Run, after: dict[str, Any], reply: Reply, status: Run.Status) -> Iterator[None]:
     run.before, run.after, run.reply = run.conversation.state, after, reply.as_json()
     run.status, run.finished_at = status, timezone.now()
-    # The next message starts with a clean count of attempts.
-    with lease.held(state=after, answered=run.sequence, lease_attempts=1):
+    with lease.ending(state=after, answered=run.sequence):
         run.save(update_fields=["before", "after", "reply", "status", "finished_at", "read_by", "routing_reason"])
         yield
-        note_finished_run(run)
 
 
 def _list_on_screen(run: Run, before: ChatState) -> Listing | None:

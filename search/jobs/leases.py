@@ -13,6 +13,8 @@ from django.utils import timezone
 
 from search.models import Leased
 
+FREE = {"lease_token": None, "lease_until": None, "lease_attempts": 0}
+
 
 class LeaseLost(Exception):
     """Another worker owns the row now. Stop, and write nothing."""
@@ -38,13 +40,22 @@ class Lease:
     def held(self, **values: Any) -> Iterator[None]:
         """A transaction that renews the lease and sets `values` on the row, or raises LeaseLost."""
         with transaction.atomic():
-            if not self.row.update(lease_until=timezone.now() + self.length, **values):
-                raise LeaseLost
+            self._write(lease_until=timezone.now() + self.length, **values)
+            yield
+
+    @contextmanager
+    def ending(self, **values: Any) -> Iterator[None]:
+        """Like `held`, for the work's last transaction. It lets go of the row, which saves a commit."""
+        with transaction.atomic():
+            self._write(**FREE, **values)
             yield
 
     def renew(self) -> None:
         """Keep the row during a long wait, or raise LeaseLost."""
-        if not self.row.update(lease_until=timezone.now() + self.length):
+        self._write(lease_until=timezone.now() + self.length)
+
+    def _write(self, **values: Any) -> None:
+        if not self.row.update(**values):
             raise LeaseLost
 
     def put_back(self) -> None:
@@ -61,7 +72,7 @@ class Lease:
 
 def revoke(rows: QuerySet[Any]) -> None:
     """Take the rows from whoever holds them. The holder finds out at its next write or renewal."""
-    rows.update(lease_token=None, lease_until=None, lease_attempts=0)
+    rows.update(**FREE)
 
 
 def claim(rows: QuerySet[Any], pk: Any, length: timedelta) -> Lease | None:

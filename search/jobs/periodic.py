@@ -7,7 +7,6 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import cache
 
-from celery import shared_task
 from django.db import connections
 from django.utils import timezone
 
@@ -29,7 +28,6 @@ def every(interval: timedelta) -> Callable[[Task], Task]:
     return add
 
 
-@shared_task(name="forecourt.tick", ignore_result=True)
 def tick() -> None:
     for name, (interval, task) in list(PERIODIC.items()):
         try:

@@ -9,13 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
+from importlib import import_module
 from typing import Any, Literal
 
-from celery import shared_task
 from django.conf import settings
 from django.db import connection, connections, transaction
 from django.db.models import QuerySet
-from kombu.exceptions import OperationalError
 
 from search.jobs.leases import Lease, LeaseLost, claim, unleased
 
@@ -59,25 +58,34 @@ def register(job: Job) -> Job:
 def run_job(job: Job, pk: Any, work: Callable[[Lease], None] | None = None) -> None:
     """Work on one row here and now, unless someone else holds it. `work` stands in for the job's own."""
     while lease := claim(job.due(), pk, job.lease):
-        exhausted = False
-        try:
-            exhausted = lease.row.filter(lease_attempts__gt=job.attempts).exists()
-            (job.give_up if exhausted else work or job.work)(lease)
-        except LeaseLost:
-            return
-        except LeaveToWorker:
-            lease.put_back()
-            submit(job, pk)
-            return
-        except Exception:
-            logger.exception("%s %s failed", job.name, pk)
-            _drop_broken_connection()
-            lease.retry_after(RETRY_GIVING_UP if exhausted else RETRY)
+        if lease.row.filter(lease_attempts__gt=job.attempts).exists():
+            ended = attempt(job, lease, job.give_up, RETRY_GIVING_UP)
+        else:
+            ended = attempt(job, lease, work or job.work)
+        if not ended:
             return
         lease.release()
         # Work that arrives during a lease can't claim the row, so the holder looks again after letting go.
         if not job.due().filter(pk=pk).exists():
             return
+
+
+def attempt(job: Job, lease: Lease, work: Callable[[Lease], None], retry: timedelta = RETRY) -> bool:
+    """Whether the work came to its end. Where it did not, the row has been left to a later attempt."""
+    try:
+        work(lease)
+    except LeaseLost:
+        pass
+    except LeaveToWorker:
+        lease.put_back()
+        submit(job, lease.pk)
+    except Exception:
+        logger.exception("%s %s failed", job.name, lease.pk)
+        _drop_broken_connection()
+        lease.retry_after(retry)
+    else:
+        return True
+    return False
 
 
 def _drop_broken_connection() -> None:
@@ -98,17 +106,9 @@ def sweep() -> None:
             _send(job, pk)
 
 
-@shared_task(name="forecourt.run_job", ignore_result=True)
-def run_job_task(name: str, pk: Any) -> None:
-    run_job(JOBS[name], pk)
-
-
 def _send(job: Job, pk: Any) -> None:
     if settings.CELERY_BROKER_URL:
-        try:
-            run_job_task.apply_async((job.name, pk), queue=job.pool, retry=False)
-        except OperationalError:
-            logger.warning("The broker is unreachable, so %s %s waits for the sweep", job.name, pk)
+        import_module("search.jobs.broker").send(job, pk)
     elif (job.name, pk) not in _waiting:
         _waiting.add((job.name, pk))
         _threads(job.pool).submit(_run_on_thread, job, pk)

@@ -32,7 +32,7 @@ from assistant.reader import warm  # noqa: E402
 from assistant.tools.inputs import ToolCall  # noqa: E402
 from assistant.turns.accept import accept  # noqa: E402
 from assistant.turns.agent import configured_model  # noqa: E402
-from assistant.turns.running import RUNS, answer_soon, converse  # noqa: E402
+from assistant.turns.running import RUNS, answer_accepted, claim_if_first, converse  # noqa: E402
 from search.installation import stock_names  # noqa: E402
 from search.jobs import periodic  # noqa: E402
 from search.jobs.leases import Lease  # noqa: E402
@@ -82,9 +82,10 @@ class Site:
         return conversation.pk
 
     def send(self, pk, key, text, click):
-        conversation = Conversation.objects.get(pk=pk)
-        accept(conversation, key, text, changing(click) if click else ())
-        answer_soon(conversation)
+        with transaction.atomic():
+            run = accept(Conversation(pk=pk), key, text, changing(click) if click else ())
+            lease = claim_if_first(run)
+        answer_accepted(run, lease)
 
     def deliver(self, pk):
         submit(RUNS, pk)
