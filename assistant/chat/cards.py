@@ -1,8 +1,10 @@
 """What a card says about a drawn vehicle."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
 
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -14,7 +16,7 @@ from assistant.tools.inputs import DraftEnquiry
 from search import explain, wording
 from search.constraints import Constraints
 from search.fields import SORTS
-from search.models import Status, Vehicle
+from search.models import Status
 from search.names import StockNames
 from search.recheck import Live
 
@@ -40,11 +42,17 @@ class Card:
     drawing: str = ""
     place: str = ""
     # Each with whether the shopper asked about it.
-    facts: list[tuple[str, bool]] = field(default_factory=list)
+    facts: tuple[tuple[str, bool], ...] = ()
     strengths: str = ""
     misses: str = ""
+    # On a list of vehicles that might fit, with the must-haves that this one says nothing about.
+    unconfirmed: bool = False
     unlisted: str = ""
     saved: bool = False
+
+    @property
+    def html(self) -> str:
+        return _html(self)
 
     @property
     def enquiry(self) -> Action:
@@ -55,7 +63,20 @@ class Card:
         return action(_("Test drive the %s") % self.title, DraftEnquiry(kind="test_drive", stock_ids=[self.stock_id]))
 
 
-def card(drawn: Drawn, constraints: Constraints, names: StockNames, saved: Collection[int] = ()) -> Card:
+# A card is worked out from its live row at every draw. Only the markup of one that says the very same is reused.
+@lru_cache(maxsize=1024)
+def _html(card: Card) -> str:
+    return render_to_string("chat/card.html", {"card": card})
+
+
+@lru_cache(maxsize=4096)
+def _address(view: str, *arguments: str) -> str:
+    return reverse(view, args=arguments)
+
+
+def card(
+    drawn: Drawn, constraints: Constraints, names: StockNames, saved: Collection[int] = (), *, unconfirmed: bool = False
+) -> Card:
     live, listed = drawn.live, drawn.listed
     title = str(live.vehicle) if live else listed.title
     gone = _("The %(vehicle)s %(why)s.") % {"vehicle": title, "why": why_gone(drawn.gone, names)} if drawn.gone else ""
@@ -63,31 +84,28 @@ def card(drawn: Drawn, constraints: Constraints, names: StockNames, saved: Colle
         return Card(drawn.position, listed.stock_id, title, gone)
     vehicle = live.vehicle
     badge = explain.price_badge(vehicle, names)
-    blanks = [name for name in constraints.must if name != "tags" and live.value(name) is None]
+    blanks = [name for name in constraints.must if unconfirmed and name != "tags" and live.value(name) is None]
     return Card(
         position=drawn.position,
         stock_id=vehicle.stock_id,
         title=title,
         gone=gone,
         for_sale=vehicle.status == Status.AVAILABLE,
-        url=reverse("vehicle", args=[vehicle.stock_id]),
+        url=_address("vehicle", vehicle.stock_id),
         trim=vehicle.trim,
         price=wording.money(vehicle.price, names.market),
         earlier_price="" if listed.price == vehicle.price else wording.money(listed.price, names.market),
         badge=badge,
         photo=vehicle.photos[0] if vehicle.photos else "",
-        drawing=drawing_of(vehicle),
+        drawing=_address("drawing", vehicle.body or "unknown", vehicle.colour or "unknown"),
         place=_place(live, constraints, names),
-        facts=_facts(live, constraints, names),
+        facts=tuple(_facts(live, constraints, names)),
         strengths=_why_here(drawn, live, constraints, names),
         misses="; ".join(explain.misses(live, constraints, names, implied=True)),
+        unconfirmed=unconfirmed,
         unlisted=wording.joined([wording.field_words(name, names.market) for name in blanks], _("or")),
         saved=vehicle.pk in saved,
     )
-
-
-def drawing_of(vehicle: Vehicle) -> str:
-    return reverse("drawing", args=[vehicle.body or "unknown", vehicle.colour or "unknown"])
 
 
 def _why_here(drawn: Drawn, live: Live, constraints: Constraints, names: StockNames) -> str:

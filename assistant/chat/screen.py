@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
@@ -105,10 +106,15 @@ def progress(conversation: Conversation) -> str:
     return _("Searching the stock…") if searched else _("Reading your message…")
 
 
+@cache
+def _sorting(label: str, name: str) -> Action:
+    return changing(label, Change(op="set", field="sort", values=[name]))
+
+
 def _controls(state: ChatState) -> dict[str, Any]:
     constraints = state.constraints
     sorts = [
-        (changing(str(sort.label), Change(op="set", field="sort", values=[name])), name == constraints.sort)
+        (_sorting(str(sort.label), name), name == constraints.sort)
         for name, sort in SORTS.items()
         if name != "distance" or constraints.cities
     ]
@@ -125,15 +131,15 @@ def _controls(state: ChatState) -> dict[str, Any]:
 def _list(listing: Listing, names: StockNames, saved: dict[int, int]) -> dict[str, Any]:
     drawn = show(listing, names)
     total = listing.total - sum(bool(one.gone) for one in drawn)
-    same_sort = Change(op="set", field="sort", values=[listing.constraints.sort])
+    turned = listing.earlier or listing.unconfirmed
     left = listing.total - len(listing.earlier) - len(listing.items)
     return {
         "listing": listing,
-        "cards": [card(one, listing.constraints, names, saved) for one in drawn],
+        "cards": [card(one, listing.constraints, names, saved, unconfirmed=listing.unconfirmed) for one in drawn],
         "total": total,
         "total_text": wording.number(total, names.market),
         "offers": _buttons(listing.offers, names),
-        "back": changing(_("Back to the first matches"), same_sort) if listing.earlier or listing.unconfirmed else None,
+        "back": _sorting(_("Back to the first matches"), listing.constraints.sort) if turned else None,
         "more": action(_("Show more"), MoreResults()) if left > 0 else None,
     }
 
