@@ -1,7 +1,8 @@
 from itertools import count
 
-from search.models import Tag, Vehicle
-from search.stock.saving import save_vehicles
+from search.installation import names_changed
+from search.models import Vehicle
+from search.stock.saving import Arrivals
 
 _numbers = count(1)
 
@@ -19,7 +20,7 @@ def add_vehicle(tags=(), **fields):
         "city": "Austin",
         "region": "TX",
     }
-    vehicle = Vehicle(**usual | fields)
-    save_vehicles([vehicle])
-    vehicle.tags.set(Tag.objects.filter(slug__in=tags))
-    return vehicle
+    values = usual | fields
+    Arrivals([values | {"tags": tags}]).store()
+    names_changed()
+    return Vehicle.objects.get(stock_id=values["stock_id"])

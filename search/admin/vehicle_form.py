@@ -14,7 +14,7 @@ from search.stock.editing import changes_since
 from search.stock.naming import Namer
 from search.stock.photos import redrawn, store_photo
 from search.stock.reporting import described, label
-from search.stock.saving import FACTS, PLACE, Values, in_order, values_of
+from search.stock.saving import FACTS, PLACE, Values, in_order, stored_values
 from search.wording import label_with_unit
 
 
@@ -135,7 +135,7 @@ class VehicleForm(forms.ModelForm[Vehicle]):
         self.missed = changes_since(self.instance, int(seen) if seen.isdecimal() else 0)
         if not self.missed:
             return
-        now = values_of([self.instance])[self.instance.pk]
+        now = stored_values(Vehicle.objects.filter(pk=self.instance.pk))[self.instance.pk]
         then = {name: old for change in reversed(self.missed) for name, (old, _new) in change.changes.items()}
         data: Any = self.data.copy()  # type: ignore[attr-defined]
         for name in then.keys() & self.fields.keys():

@@ -10,7 +10,7 @@ from search.models import ON_SALE, Batch, Outcome, StockImport, Tag, Vehicle
 from search.stock import batches
 from search.stock.matching import SHORTEST_UNIQUE_VIN
 from search.stock.pacing import Pacer
-from search.stock.saving import Arrivals, Values, change_vehicles, prepare_for, values_of
+from search.stock.saving import Arrivals, Values, change_vehicles, held_values, prepare_for
 
 # Withdrawals come last, so that an import that stops half-way never leaves the lot emptier.
 ORDER = (Outcome.ADD, Outcome.CHANGE, Outcome.WITHDRAW, "sample")
@@ -31,7 +31,7 @@ def apply_plan(stock_import: StockImport, lease: Lease, report: Callable[[int, i
         waiting = batches.ids_of(stock_import.batches.filter(kind=kind, applied=False))
         while waiting:
             # Neighbouring batches touch the same index pages, so committing several at once writes far less.
-            count = BATCHES_AT_ONCE_WHEN_ALONE if kind == Outcome.ADD and pacer.is_alone else 1
+            count = BATCHES_AT_ONCE_WHEN_ALONE if pacer.is_alone else 1
             together, waiting = waiting[:count], waiting[count:]
             items = [item for pk in together for item in batches.load(pk)]
             if kind == Outcome.ADD:
@@ -62,24 +62,23 @@ def _add(stock_import: StockImport, rows: list[Values], arrivals: Arrivals) -> N
 
 
 def _change(stock_import: StockImport, items: list[Values], who: str) -> None:
-    live = Vehicle.objects.select_for_update().order_by("id").in_bulk([item["id"] for item in items])
-    now = values_of(list(live.values()))
+    live = held_values([item["id"] for item in items], {name for item in items for name in item["new"]})
     changes = []
     for item in items:
-        vehicle, values = live[item["id"]], item["new"]
-        retiring = vehicle.is_sample and not item["row"]
-        if vehicle.version != item["version"] or not stock_import.overwrite_edits:
-            # An edit made since the preview was not among those that the person agreed to overwrite.
-            values = {name: value for name, value in values.items() if name not in vehicle.locked or retiring}
-        # A later import may have overtaken this one while it was stopped.
-        stale = [name for name, old in item["old"].items() if now[vehicle.pk][name] != old]
-        values = {name: value for name, value in values.items() if name not in stale}
-        if not item["row"] and vehicle.status not in ON_SALE and not retiring:
+        now, values = live[item["id"]], item["new"]
+        retiring = now["is_sample"] and not item["row"]
+        if not item["row"] and now["status"] not in ON_SALE and not retiring:
             continue
-        locked = [name for name in vehicle.locked if name not in values]
-        derived = [name for name in values.get("derived", vehicle.derived) if name not in locked]
-        changes.append((vehicle, values | {"locked": locked, "derived": derived}))
-    _make_tags([values for _vehicle, values in changes])
+        # A later import may have overtaken this one while it was stopped.
+        kept = [name for name, old in item["old"].items() if now[name] != old]
+        # An edit made since the preview was not among those that the person agreed to overwrite.
+        if not retiring and (now["version"] != item["version"] or not stock_import.overwrite_edits):
+            kept += now["locked"]
+        values = {name: value for name, value in values.items() if name not in kept}
+        locked = [name for name in now["locked"] if name not in values]
+        derived = [name for name in values.get("derived", now["derived"]) if name not in locked]
+        changes.append((now, values | {"locked": locked, "derived": derived}))
+    _make_tags([values for _now, values in changes])
     change_vehicles(changes, who)
 
 

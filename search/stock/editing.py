@@ -10,7 +10,7 @@ from search.fields import FIELDS
 from search.installation import names_changed
 from search.models import ON_SALE, Installation, Nameplate, Status, Vehicle, VehicleChange
 from search.stock.pacing import Pacer
-from search.stock.saving import BATCH, FACTS, NAMING, PLACE, Arrivals, Values, change_vehicles, values_of
+from search.stock.saving import BATCH, FACTS, NAMING, PLACE, Arrivals, Values, change_vehicles, held_values
 
 
 class EditedMeanwhile(Exception):
@@ -131,11 +131,10 @@ def _change(vehicles: QuerySet[Vehicle], change: Callable[[Values], Values], who
     count, renamed, pacer = 0, False, Pacer()
     for start in range(0, len(ids), BATCH):
         with pacer.turn(), transaction.atomic():
-            batch = list(Vehicle.objects.select_for_update().filter(id__in=ids[start : start + BATCH]).order_by("id"))
-            old = values_of(batch)
-            history = change_vehicles([(vehicle, change(old[vehicle.pk])) for vehicle in batch], who)
+            held = held_values(ids[start : start + BATCH]).values()
+            history = change_vehicles([(old, change(old)) for old in held], who)
         count += len(history)
-        renamed = renamed or any(NAMING.intersection(entry.changes) for entry in history)
+        renamed = renamed or any(map(NAMING.intersection, history))
     if renamed:
         names_changed()
     return count

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from search.models import ON_SALE, Vehicle
 from search.stock.cleaning import Cleaned
 from search.stock.problems import Problem
-from search.stock.saving import Values, with_tags
+from search.stock.saving import Values, stored_values
 from search.text import fold
 
 # With no id or VIN, these tell one vehicle from another. The price is left out, so that it can change.
@@ -61,7 +61,7 @@ class Matcher:
             ),
         }
         by_id, by_vin = {}, defaultdict(list)
-        for stored in with_tags(list(Vehicle.objects.filter(id__in=found).order_by("id").values())).values():
+        for stored in stored_values(Vehicle.objects.filter(id__in=found)).values():
             by_id[stored["stock_id"]] = stored
             by_vin[_vin(stored)].append(stored)
         return [self._match(row, pair, by_id, by_vin) for row, pair in zip(rows, ids, strict=True)]

@@ -18,7 +18,7 @@ from search.stock.matching import Match, Matcher
 from search.stock.options import Options
 from search.stock.problems import Problem
 from search.stock.receiving import cleaner_for, padded
-from search.stock.saving import FACTS, Values
+from search.stock.saving import FACTS, Values, stored_values
 
 UNKNOWN: tuple[object, ...] = (None, "", [])
 # A file that would withdraw this share of its source's stock is more often cut short than true.
@@ -174,7 +174,9 @@ class Plan:
         listed = Vehicle.objects.filter(source=self.stock_import.source_id, status__in=ON_SALE).order_by("id")
         missing = [pk for pk in listed.values_list("id", flat=True) if pk not in matched]
         for start in range(0, len(missing), batches.SIZE):
-            for stored in Vehicle.objects.filter(id__in=missing[start : start + batches.SIZE]).order_by("id").values():
+            for stored in stored_values(
+                Vehicle.objects.filter(id__in=missing[start : start + batches.SIZE]), ()
+            ).values():
                 kept = "status" in stored["locked"] and not self.stock_import.overwrite_edits
                 self._note(Outcome.KEEP if kept else Outcome.WITHDRAW, _change(0, stored, {"status": Status.WITHDRAWN}))
         going, total = self.counts[Outcome.WITHDRAW], listed.count()

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 from typing import Any
 
 from django.db import connection, models, transaction
+from django.utils import timezone
 from pydantic_core import to_json
 
 from search.fields import CHOICES, FIELDS, RANGES
-from search.installation import names_changed
 from search.models import Nameplate, Status, Tag, Vehicle, VehicleChange
 from search.scoring import expect_vehicles, refresh_scores, score_vehicles
 from search.stock.locations import locations_of
@@ -26,28 +26,18 @@ FACTS = (
     *CHOICES,
     *("features", "tags", *PLACE, "description", "photos"),
 )
-NAMING = frozenset(("status", "make", "model", "trim", "body", *PLACE))
-TABLE = Vehicle._meta.db_table
+# The facts behind a vehicle's nameplate, location and trim words.
+LINKED = frozenset(("make", "model", "trim", *PLACE))
+NAMING = LINKED | {"status", "body"}
+# Most of the time that reading a vehicle takes.
+BULKY = frozenset(("features", "tags", "description", "photos"))
 COLUMNS = [field for field in Vehicle._meta.concrete_fields if not field.primary_key]
-WORKED_OUT = ("version", "nameplate_id", "location_id", "trim_words", "typical_price", "score")
+HISTORY_COLUMNS = [field for field in VehicleChange._meta.concrete_fields if not field.primary_key]
 
 # A vehicle's fields as JSON holds them: `features` in the table's order, and `tags` as sorted keys.
 Values = dict[str, Any]
+Fields = Sequence[models.Field[Any, Any]]
 Tagging = Vehicle.tags.through
-
-
-@transaction.atomic
-def save_vehicles(vehicles: Sequence[Vehicle]) -> None:
-    """Store new or altered vehicles as they are, with no history."""
-    _complete(vehicles)
-    new = [vehicle for vehicle in vehicles if not vehicle.pk]
-    _update([vehicle for vehicle in vehicles if vehicle.pk], COLUMNS)
-    _insert(_parameters(new, COLUMNS))
-    ids = _ids(vehicle.stock_id for vehicle in new)
-    for vehicle in new:
-        vehicle.pk = ids[vehicle.stock_id]
-        vehicle._state.adding, vehicle._state.db = False, connection.alias
-    names_changed()
 
 
 def add_vehicles(rows: Iterable[Mapping[str, Any]], *, is_sample: bool = False) -> None:
@@ -77,55 +67,71 @@ class Arrivals:
         usual = {field.attname: field.get_default() for field in Vehicle._meta.concrete_fields} | shared
         # Far lighter than model instances, and writing needs only their attributes.
         vehicles: list[Any] = [SimpleNamespace(**{**usual, **row}) for row in rows]
-        _complete(vehicles)
+        _link(vehicles)
+        score_vehicles(vehicles)
         self.rows = list(zip(rows, _parameters(vehicles, COLUMNS), strict=True))
 
     @transaction.atomic
     def store(self, leaving_out: Container[str] = ()) -> None:
         """The caller announces new names, since every process then reloads them."""
         rows = [pair for pair in self.rows if pair[0]["stock_id"] not in leaving_out]
-        _insert([parameters for _row, parameters in rows])
+        _insert(COLUMNS, [parameters for _row, parameters in rows])
         tags = {row["stock_id"]: row["tags"] for row, _parameters in rows if row.get("tags")}
         _tag({pk: tags[stock_id] for stock_id, pk in _ids(tags).items()})
 
 
+def stored_values(vehicles: models.QuerySet[Vehicle], facts: Iterable[str] = FACTS) -> dict[int, Values]:
+    """By id, and in that order. The bulky facts are left out, unless they are among `facts`."""
+    unwanted = BULKY.difference(facts) | {"created_at", "added_by"}
+    names = [field.attname for field in COLUMNS if field.attname not in unwanted]
+    rows: dict[int, Any] = {row["id"]: row for row in vehicles.order_by("id").values("id", *names)}
+    if "features" not in unwanted:
+        for row in rows.values():
+            row["features"] = list(row["features"])
+    if "tags" not in unwanted:
+        for row in rows.values():
+            row["tags"] = []
+        for pk, slug in sorted(Tagging.objects.filter(vehicle__in=rows).values_list("vehicle", "tag__slug")):
+            rows[pk]["tags"].append(slug)
+    return rows
+
+
+def held_values(ids: Iterable[int], facts: Iterable[str] = FACTS) -> dict[int, Values]:
+    """Their stored values, which nobody else can change until this transaction ends."""
+    return stored_values(Vehicle.objects.select_for_update().filter(id__in=ids), facts)
+
+
 @transaction.atomic
-def change_vehicles(changes: Sequence[tuple[Vehicle, Values]], who: str) -> list[VehicleChange]:
-    """Give freshly read vehicles new values, and record those that differ. The caller announces new names."""
-    before = values_of([vehicle for vehicle, _values in changes])
-    altered, history, tags = [], [], {}
-    touched = set(WORKED_OUT)
-    for vehicle, values in changes:
-        old = before[vehicle.pk]
-        differing = {name: value for name, value in values.items() if value != old[name]}
-        if not differing:
+def change_vehicles(changes: Iterable[tuple[Values, Values]], who: str) -> list[Values]:
+    """Give vehicles new values in place of their held ones. The caller announces new names.
+
+    Returns what it added to their history: {fact: [before, after]} for each one whose facts changed.
+    """
+    altered: list[Any] = []
+    history, tags, now = [], {}, timezone.now()
+    touched = {"version", "typical_price", "score"}
+    for old, values in changes:
+        if not (differing := {name: value for name, value in values.items() if value != old[name]}):
             continue
-        if facts := {name: [old[name], differing[name]] for name in FACTS if name in differing}:
+        vehicle = SimpleNamespace(**old | differing)
+        if facts := {name: [old[name], value] for name, value in differing.items() if name in FACTS}:
             vehicle.version += 1
-            history.append(VehicleChange(vehicle=vehicle, version=vehicle.version, who=who, changes=facts))
+            history.append(
+                SimpleNamespace(vehicle_id=vehicle.id, version=vehicle.version, at=now, who=who, changes=facts)
+            )
         if "tags" in differing:
-            tags[vehicle.pk] = differing.pop("tags")
-        for name, value in differing.items():
-            setattr(vehicle, name, value)
+            tags[vehicle.id] = vehicle.tags
         touched.update(differing)
         altered.append(vehicle)
-    _complete(altered)
+    if touched & LINKED:
+        _link(altered)
+        touched.update(("nameplate_id", "location_id", "trim_words"))
+    score_vehicles(altered)
     _update(altered, [field for field in COLUMNS if field.attname in touched])
     Tagging.objects.filter(vehicle__in=tags).delete()
     _tag(tags)
-    return VehicleChange.objects.bulk_create(history)
-
-
-def values_of(vehicles: Sequence[Vehicle]) -> dict[int, Values]:
-    return with_tags([vars(vehicle) for vehicle in vehicles])
-
-
-def with_tags(rows: Sequence[Any]) -> dict[int, Values]:
-    """Rows of the vehicle table as Values, by id."""
-    tags = defaultdict(list)
-    for pk, slug in Tagging.objects.filter(vehicle__in=[row["id"] for row in rows]).values_list("vehicle", "tag__slug"):
-        tags[pk].append(slug)
-    return {row["id"]: row | {"features": in_order(row["features"]), "tags": sorted(tags[row["id"]])} for row in rows}
+    _insert(HISTORY_COLUMNS, _parameters(history, HISTORY_COLUMNS))
+    return [entry.changes for entry in history]
 
 
 def in_order(features: Iterable[str]) -> list[str]:
@@ -133,25 +139,20 @@ def in_order(features: Iterable[str]) -> list[str]:
     return [name for name in FIELDS["features"].values if name in held]
 
 
-def _complete(vehicles: Sequence[Vehicle]) -> None:
-    _link(vehicles)
-    score_vehicles(vehicles)
-
-
 # The ORM compiles SQL for every value, which would be most of an import's time.
-def _insert(parameters: list[tuple[Any, ...]]) -> None:
+def _insert(fields: Fields, parameters: list[tuple[Any, ...]]) -> None:
+    table, marks = fields[0].model._meta.db_table, ", ".join(["%s"] * len(fields))
     with connection.cursor() as cursor:
-        marks = ", ".join(["%s"] * len(COLUMNS))
-        cursor.executemany(f"INSERT INTO {TABLE} ({', '.join(_quoted(COLUMNS))}) VALUES ({marks})", parameters)
+        cursor.executemany(f"INSERT INTO {table} ({', '.join(_quoted(fields))}) VALUES ({marks})", parameters)
 
 
-def _update(vehicles: Sequence[Vehicle], fields: Sequence[models.Field[Any, Any]]) -> None:
+def _update(vehicles: Sequence[Vehicle], fields: Fields) -> None:
+    update = f"UPDATE {Vehicle._meta.db_table} SET {'=%s, '.join(_quoted(fields))}=%s WHERE id=%s"
     with connection.cursor() as cursor:
-        update = f"UPDATE {TABLE} SET {'=%s, '.join(_quoted(fields))}=%s WHERE id=%s"
         cursor.executemany(update, _parameters(vehicles, [*fields, Vehicle._meta.pk]))
 
 
-def _quoted(fields: Sequence[models.Field[Any, Any]]) -> list[str]:
+def _quoted(fields: Fields) -> list[str]:
     return [f'"{field.column}"' for field in fields]
 
 
@@ -159,11 +160,11 @@ def _ids(stock_ids: Iterable[str]) -> dict[str, int]:
     return dict(Vehicle.objects.filter(stock_id__in=stock_ids).values_list("stock_id", "id"))
 
 
-def _parameters(vehicles: Sequence[Vehicle], fields: Sequence[models.Field[Any, Any]]) -> list[tuple[Any, ...]]:
+def _parameters(rows: Sequence[Any], fields: Fields) -> list[tuple[Any, ...]]:
     plain = (models.IntegerField, models.FloatField, models.CharField, models.TextField, models.ForeignKey)
     columns = []
     for field in fields:
-        values = list(map(attrgetter(field.attname), vehicles))
+        values = list(map(attrgetter(field.attname), rows))
         if isinstance(field, models.JSONField):
             # Both databases take JSON as text.
             values = [to_json(value).decode() for value in values]

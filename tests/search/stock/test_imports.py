@@ -255,3 +255,15 @@ def test_an_abandoned_import_is_cancelled_and_its_rows_go(db):
     imports.tidy_imports()
     assert worked(stock_import).stage == Stage.CANCELLED
     assert not Batch.objects.exists()
+
+
+def test_changes_in_many_batches_keep_history_and_search_columns_true(load, monkeypatch):
+    monkeypatch.setattr(batches, "SIZE", 2)
+    load(civics(*range(7)))
+    load(civics(*range(7), price=14_000).replace("A6,Honda,Civic", "A6,Honda,Accord"))
+    assert stock("price", "version", "nameplate__model") == [(14_000, 2, "Civic")] * 6 + [(14_000, 2, "Accord")]
+    assert list(VehicleChange.objects.order_by("vehicle").values_list("vehicle__stock_id", "version", "changes")) == [
+        *((f"A{number}", 2, {"price": [15_000, 14_000]}) for number in range(6)),
+        ("A6", 2, {"price": [15_000, 14_000], "model": ["Civic", "Accord"]}),
+    ]
+    assert timezone.now() - VehicleChange.objects.earliest("at").at < timedelta(minutes=1)
