@@ -3,6 +3,7 @@ x-forecourt: &forecourt
   build: .
   restart: unless-stopped
   env_file: .env
+  stop_grace_period: 35s
   environment:
     DATABASE_URL: postgres://forecourt:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/forecourt
     CELERY_BROKER_URL: redis://redis/0

@@ -3,6 +3,7 @@
 import os
 import re
 import socket
+import ssl
 import statistics
 import subprocess
 import sys
@@ -10,12 +11,15 @@ import tempfile
 import time
 import uuid
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx2
 import psycopg
 
 HTMX = {"HX-Request": "true"}
+# Each client would otherwise load the system's certificates, which plain HTTP never uses.
+TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 LOAD_STOCK = """
 from search.installation import current_market
 from search.stock.sample import sample_vehicles
@@ -59,6 +63,28 @@ def wait_for(url, server):
     raise RuntimeError(f"Nothing answers at {url}")
 
 
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "It never came about."
+        time.sleep(0.05)
+    return found
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def redis_server():
+    """One of its own, so that no other installation's worker takes its messages."""
+    port = free_port()
+    with process("redis-server", "--port", str(port), "--bind", "127.0.0.1", "--save", ""):
+        eventually(lambda: is_listening(port))
+        yield f"redis://127.0.0.1:{port}/0"
+
+
 class Installation:
     def __init__(self, folder, settings):
         ours = ("FORECOURT_", "OPENAI_", "DATABASE_URL", "CELERY_", "DJANGO_")
@@ -75,11 +101,26 @@ class Installation:
     def forecourt(self, *arguments):
         return self.python("manage.py", *arguments)
 
+    def shell(self, code):
+        return self.forecourt("shell", "-v0", "-c", code)
+
+    @contextmanager
+    def celery(self, role, *arguments):
+        command = [sys.executable, "-m", "celery", "-A", "assistant.site", role, *arguments]
+        with (
+            Path(self.folder, f"{role}.log").open("a") as log,
+            process(*command, env=self.env, stdout=log, stderr=log) as running,
+        ):
+            yield running
+
+    def worker(self, *arguments):
+        return self.celery("worker", "--pool", "threads", "--concurrency", "16", *arguments)
+
     @contextmanager
     def serving(self, port=None):
         port = port or free_port()
         with process(sys.executable, "manage.py", "serve", "--port", str(port), env=self.env) as server:
-            server.url = f"http://127.0.0.1:{port}"
+            server.port, server.url = port, f"http://127.0.0.1:{port}"
             wait_for(f"{server.url}/healthz", server)
             yield server
 
@@ -104,7 +145,7 @@ def installation(database="sqlite", vehicles=0, *, seed=11, is_sample=False, **s
         made = Installation(stack.enter_context(tempfile.TemporaryDirectory()), settings)
         made.forecourt("migrate", "-v0")
         if vehicles:
-            made.forecourt("shell", "-v0", "-c", LOAD_STOCK.format(count=vehicles, seed=seed, is_sample=is_sample))
+            made.shell(LOAD_STOCK.format(count=vehicles, seed=seed, is_sample=is_sample))
         if vehicles and database == "postgresql":
             # Autovacuum does this within a minute of an import, and index-only scans depend on it.
             with psycopg.connect(settings["DATABASE_URL"], autocommit=True) as admin:
@@ -116,15 +157,18 @@ class Visitor:
     """Does over HTTP what the chat page does."""
 
     def __init__(self, url, **headers):
-        self.client = httpx2.Client(base_url=url, trust_env=False, timeout=90, headers=headers)
+        self.client = httpx2.Client(base_url=url, trust_env=False, timeout=90, headers=headers, verify=TLS)
         page = self.client.get("/new/").raise_for_status().text
         self.path = re.search(r'action="(/c/[^/]+/)say/"', page)[1]
         self.token = re.search(r'name="csrfmiddlewaretoken" value="([^"]+)"', page)[1]
         self.answered = 0
 
+    def form(self, text, nonce=None):
+        nonce = nonce or uuid.uuid4().hex
+        return {"text": text, "csrfmiddlewaretoken": self.token, "nonce": nonce, "after": self.answered}
+
     def say(self, text, nonce=None):
-        fields = {"csrfmiddlewaretoken": self.token, "nonce": nonce or uuid.uuid4().hex, "after": self.answered}
-        return self._note(self.client.post(f"{self.path}say/", data={"text": text, **fields}, headers=HTMX))
+        return self._note(self.client.post(f"{self.path}say/", data=self.form(text, nonce), headers=HTMX))
 
     def poll(self):
         return self._note(self.client.get(f"{self.path}updates/", params={"after": self.answered}, headers=HTMX))

@@ -4,8 +4,10 @@ A message only says "look at this row", so one that is lost or delivered twice d
 """
 
 import logging
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
@@ -48,6 +50,7 @@ class Job:
 
 JOBS: dict[str, Job] = {}
 _waiting: set[tuple[str, Any]] = set()
+_stopping = threading.Event()
 
 
 def register(job: Job) -> Job:
@@ -109,9 +112,18 @@ def sweep() -> None:
 def _send(job: Job, pk: Any) -> None:
     if settings.CELERY_BROKER_URL:
         import_module("search.jobs.broker").send(job, pk)
-    elif (job.name, pk) not in _waiting:
+    elif (job.name, pk) not in _waiting and not _stopping.is_set():
         _waiting.add((job.name, pk))
         _threads(job.pool).submit(_run_on_thread, job, pk)
+
+
+@contextmanager
+def winding_down() -> Iterator[None]:
+    """Begin no more work on threads, and afterwards wait for what has begun. The next process sweeps up the rest."""
+    _stopping.set()
+    yield
+    for pool in THREADS:
+        _threads(pool).shutdown()
 
 
 @cache
@@ -121,6 +133,8 @@ def _threads(pool: Pool) -> ThreadPoolExecutor:
 
 def _run_on_thread(job: Job, pk: Any) -> None:
     _waiting.discard((job.name, pk))
+    if _stopping.is_set():
+        return
     try:
         run_job(job, pk)
     except Exception:

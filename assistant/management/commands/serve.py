@@ -1,6 +1,4 @@
 import gc
-import signal
-import sys
 import threading
 from argparse import ArgumentParser
 from typing import Any
@@ -8,20 +6,15 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
-from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from waitress.server import create_server
 
 from assistant.llm.status import model_status
+from assistant.management.serving import WebServer
 from assistant.reader import warm
 from search.installation import stock_names
 from search.models import Installation
 from search.names import StockNames
-
-THREADS = 8
-MOST_CONNECTIONS = 1000
-LARGEST_REQUEST = 512 * 1024 * 1024
 
 
 class Command(BaseCommand):
@@ -37,16 +30,7 @@ class Command(BaseCommand):
         names = stock_names()
         connection.close()
         try:
-            server = create_server(
-                get_internal_wsgi_application(),
-                host=host,
-                port=port,
-                threads=THREADS,
-                connection_limit=MOST_CONNECTIONS,
-                asyncore_use_poll=True,
-                max_request_body_size=LARGEST_REQUEST,
-                **_proxy_options(),
-            )
+            server = WebServer(host, port)
         except (OSError, ValueError) as error:
             raise CommandError(f"Can't listen on {host}:{port} ({error}). Choose another with --port.") from error
         # The first page needs no vocabulary, so it doesn't wait for it.
@@ -56,8 +40,6 @@ class Command(BaseCommand):
             self.stdout.write("Only localhost is answered. Set FORECOURT_URL to the address that others will use.")
         self.stdout.write(f"{model_status()}\nChat at {address}/ and the admin at {address}/admin/")
         self.stdout.flush()
-        # On SystemExit the server stops listening and lets the requests in hand finish.
-        signal.signal(signal.SIGTERM, lambda *_signal: sys.exit())
         server.run()
 
     def prepare(self) -> None:
@@ -75,9 +57,3 @@ def _warm_up(names: StockNames) -> None:
     warm(names)
     # The vocabulary lives as long as the process, so the collector need not walk it in the middle of a turn.
     gc.freeze()
-
-
-def _proxy_options() -> dict[str, Any]:
-    if not settings.FORECOURT_PROXY:
-        return {}
-    return {"trusted_proxy": settings.FORECOURT_PROXY, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
