@@ -6,7 +6,7 @@ from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
 # Importing these registers their background jobs and their notices.
-JOB_MODULES = ("assistant.turns.running", "assistant.enquiries.jobs", "assistant.review.jobs")
+JOB_MODULES = ("assistant.turns.running", "assistant.enquiries.jobs", "assistant.review.privacy")
 
 
 class AssistantConfig(AppConfig):

@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from assistant.models import Conversation
 from assistant.models.review import Correction, retention_days
-from assistant.review import dashboard, privacy_views, views
+from assistant.review import dashboard, fix_views, privacy_views, views
 from assistant.review.finding import queue
 from assistant.review.pages import REVIEW
 from assistant.review.privacy import older_than
@@ -26,13 +26,13 @@ ADDRESSES = (
     ("<int:pk>/verdict/", views.give_verdict, "review_verdict"),
     ("<int:pk>/erase/", privacy_views.erase_visitor, "review_erase_visitor"),
     ("<int:pk>/turn/<int:sequence>/json/", views.turn_json, "review_turn_json"),
-    ("<int:pk>/turn/<int:sequence>/again/", views.rerun, "review_rerun"),
-    ("<int:pk>/turn/<int:sequence>/correct/", views.correct, "review_correct"),
+    ("<int:pk>/turn/<int:sequence>/again/", fix_views.rerun, "review_rerun"),
+    ("<int:pk>/turn/<int:sequence>/correct/", fix_views.correct, "review_correct"),
     ("run/<int:run_id>/", views.run_trace, "review_run"),
-    ("synonym/", views.add_synonym, "review_synonym"),
-    ("cases/", views.case_list, "review_cases"),
-    ("cases/export/", views.export_cases, "review_cases_export"),
-    ("cases/<int:pk>/drop/", views.drop_case, "review_case_drop"),
+    ("synonym/", fix_views.add_synonym, "review_synonym"),
+    ("cases/", fix_views.case_list, "review_cases"),
+    ("cases/export/", fix_views.export_cases, "review_cases_export"),
+    ("cases/<int:pk>/drop/", fix_views.drop_case, "review_case_drop"),
     ("reports/", dashboard.dashboard, "review_dashboard"),
     ("reports/<slug:table>.csv", dashboard.export, "review_csv"),
     ("privacy/", privacy_views.privacy_page, "review_privacy"),

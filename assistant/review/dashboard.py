@@ -21,8 +21,7 @@ from assistant.review.demand import by_facet, unmet_demand
 from assistant.review.finding import DayField
 from assistant.review.pages import render_page
 from assistant.review.reports import PERCENTILES, Report, rates
-from assistant.review.synonyms import meanings
-from assistant.review.trace import LONGEST_PHRASE
+from assistant.review.synonyms import LONGEST_PHRASE, meanings
 from search.installation import stock_names
 from search.spreadsheet import csv_download
 from search.stock.editing import sample_stock

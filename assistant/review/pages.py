@@ -5,8 +5,10 @@ from typing import Any, cast
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.http import content_disposition_header
 
 from assistant.review.finding import queue
 
@@ -23,6 +25,15 @@ def render_page(request: HttpRequest, template: str, title: str, tab: str, **con
     return TemplateResponse(
         request, f"admin/review/{template}.html", admin.site.each_context(request) | shared | context
     )
+
+
+def trace_url(conversation: int, sequence: int) -> str:
+    return f"{reverse('admin:review_trace', args=[conversation])}#turn-{sequence}"
+
+
+def as_download(response: HttpResponse, name: str) -> HttpResponse:
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response
 
 
 def signed_in(request: HttpRequest) -> User:

@@ -12,6 +12,7 @@ from django.utils import timezone
 from assistant.models import Channel, Conversation, Run, ShortlistEntry
 from assistant.models.enquiries import Enquiry
 from assistant.models.review import retention_days
+from search.jobs.periodic import every
 from search.stock.pacing import Pacer
 
 BATCH = 100
@@ -26,7 +27,8 @@ def older_than(days: int) -> QuerySet[Conversation]:
     return Conversation.objects.filter(updated_at__lt=timezone.now() - timedelta(days=days))
 
 
-def purge() -> None:
+@every(timedelta(hours=1))
+def purge_conversations() -> None:
     """Delete what is past its time, in short transactions. An enquiry is a business record, and stays."""
     pacer = Pacer()
     abandoned = Conversation.objects.filter(channel=Channel.RERUN, updated_at__lt=timezone.now() - RERUN_LIFE)

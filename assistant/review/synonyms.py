@@ -15,6 +15,8 @@ from search.models import Synonym
 from search.names import StockNames
 from search.text import fold, padded_words
 
+LONGEST_PHRASE = 100
+
 Meaning = tuple[str, str]
 
 
@@ -34,7 +36,7 @@ def _label(name: str, value: str, names: StockNames) -> str:
 
 
 class SynonymForm(forms.Form):
-    phrase = forms.CharField(label=gettext_lazy("Phrase"), max_length=100)
+    phrase = forms.CharField(label=gettext_lazy("Phrase"), max_length=LONGEST_PHRASE)
     meaning = forms.CharField(label=gettext_lazy("Meaning"), max_length=200)
 
     def __init__(self, data: Any, names: StockNames) -> None:

@@ -15,12 +15,13 @@ from assistant.redaction import redact
 from assistant.replies.reply import Reply
 from assistant.review.differences import differences
 from assistant.review.flags import badges
+from assistant.review.problems import objection, problems, turned_away
 from assistant.review.record import run_record
+from assistant.review.synonyms import LONGEST_PHRASE
 from assistant.review.timeline import timeline
 from assistant.tools.state import ChatState, Listing
 from search import wording
 from search.constraints import Constraints
-from search.fields import FIELDS
 from search.names import StockNames
 
 READERS = {
@@ -30,7 +31,6 @@ READERS = {
     "mcp": gettext_lazy("An MCP call"),
 }
 SCORE_PARTS = ("value", "age", "mileage", "variety")
-LONGEST_PHRASE = 100
 
 
 @dataclass(frozen=True)
@@ -79,11 +79,11 @@ def explained(run: Run, private: frozenset[str], names: StockNames) -> dict[str,
         "milliseconds": _between(run.created_at, run.finished_at),
         "tokens": run.input_tokens + run.output_tokens,
         "differences": differences(before, after, names),
-        "problems": _problems(record, names),
+        "problems": problems(record, names),
         "timeline": timeline(record),
         "listing": own,
         "vehicles": _vehicles(own, steps, names) if own else [],
-        "turned_away": [(pk, _objection(reason, names)) for pk, reason in _turned_away(steps)],
+        "turned_away": [(pk, objection(reason, names)) for pk, reason in turned_away(steps)],
         "phrases": [one for one in _teachable(run) if len(one) <= LONGEST_PHRASE] if unread else [],
     }
 
@@ -153,71 +153,6 @@ def marked(text: str, understood: list[Any], unused: list[Any]) -> list[Segment]
     return [Segment("".join(letter for letter, _mark in group), mark) for mark, group in runs]
 
 
-def _problems(record: dict[str, Any], names: StockNames) -> list[str]:
-    """What went wrong, in sentences that need no knowledge of the code."""
-    steps = record["steps"]
-    found = [sentence for step in steps if (sentence := _step_problem(step, steps, names))]
-    if record["limit"]:
-        found.append(_("The turn reached its limit on %s.") % record["limit"].replace("_", " "))
-    if quotes := record["reply"].get("not_applied"):
-        found.append(_("Not applied to the search: %s.") % wording.joined([f"“{quote}”" for quote in quotes]))
-    return found
-
-
-def _step_problem(step: dict[str, Any], steps: list[dict[str, Any]], names: StockNames) -> str:
-    data = step["data"]
-    match step["kind"], step["category"]:
-        case "error", _:
-            return _("The turn failed, and the search stayed as it was: %s") % str(data.get("error"))
-        case "fallback", _:
-            return _("The built-in reader answered in place of the model: %s") % str(data.get("reason"))
-        case "recheck", _:
-            dropped = {"stock_id": data["stock_id"], "reason": _objection(data["reason"], names)}
-            return _("%(stock_id)s was later taken off this list: %(reason)s.") % dropped
-        case "tool", "ok" if step["name"] == "ask_shopper":
-            return _("The message was too unclear to act on, so the shopper was asked what they meant.")
-        case "tool", "ok":
-            return _nothing_found(_search_in(step), names)
-        case "tool", _:
-            return _rejection(step, steps)
-    return ""
-
-
-def _rejection(step: dict[str, Any], steps: list[dict[str, Any]]) -> str:
-    if step["category"] == "temporary_failure":
-        words = _(
-            "A call to %(tool)s failed (%(error)s). The server's log has the details, under this turn's correlation id."
-        )
-    elif any((one["name"], one["category"]) == (step["name"], "ok") for one in steps[steps.index(step) :]):
-        words = _("A call to %(tool)s was rejected, and then corrected. The objection: %(error)s")
-    else:
-        words = _("A call to %(tool)s was rejected. The objection: %(error)s")
-    return words % {"tool": step["name"], "error": step["data"].get("cause") or step["data"]["error"]}
-
-
-def _nothing_found(search: dict[str, Any], names: StockNames) -> str:
-    if search.get("total") != 0 or search.get("action") not in ("changed", "undone"):
-        return ""
-    fields = [wording.field_words(name, names.market) for name in FIELDS if name in search.get("obstacles", ())]
-    if not fields:
-        return _("Nothing in stock met every must-have.")
-    last = _("and") if search.get("obstacles_combine") else _("or")
-    return _("Nothing in stock met every must-have. Easing %s would find some.") % wording.joined(fields, last)
-
-
-def _search_in(step: dict[str, Any]) -> dict[str, Any]:
-    output = (step["kind"] == "tool" and step["data"].get("output")) or {}
-    return output.get("search") or output
-
-
-def _turned_away(steps: list[dict[str, Any]]) -> list[tuple[str, str]]:
-    return [pair for step in steps for pair in _search_in(step).get("turned_away", {}).items()]
-
-
-def _objection(reason: str, names: StockNames) -> str:
-    return _("its %s no longer fits") % wording.field_words(reason, names.market) if reason in FIELDS else reason
-
-
 def _vehicles(listing: Listing, steps: list[dict[str, Any]], names: StockNames) -> list[dict[str, Any]]:
     gaps = {step["data"]["position"]: step["data"]["reason"] for step in steps if step["kind"] == "recheck"}
     return [
@@ -226,7 +161,7 @@ def _vehicles(listing: Listing, steps: list[dict[str, Any]], names: StockNames) 
             "price": wording.money(item.price, names.market),
             "parts": [item.score_parts.get(name, 0) for name in SCORE_PARTS],
             "score": sum(item.score_parts.values()),
-            "dropped": _objection(gaps[position], names) if position in gaps else "",
+            "dropped": objection(gaps[position], names) if position in gaps else "",
         }
         for position, item in enumerate(listing.items, 1)
     ]

@@ -9,9 +9,10 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy
 
 from search.admin.common import StockAdmin, who
+from search.admin.fields import FactsForm
 from search.fields import CHOICES
 from search.models import Status, Tag, Vehicle
 from search.spreadsheet import csv_download
@@ -52,33 +53,10 @@ class TagForm(forms.Form):
     )
 
 
-class FactsForm(forms.Form):
-    def __init__(self, *args: Any, names: tuple[str, ...] = SETTABLE, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields = forms.fields_for_model(Vehicle, names)
-
-    def given(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
-
-    def clean_seats(self) -> Any:
-        return self._within("seats")
-
-    def clean_doors(self) -> Any:
-        return self._within("doors")
-
-    def _within(self, name: str) -> Any:
-        Vehicle._meta.get_field(name).run_validators(self.cleaned_data[name])  # type: ignore[union-attr]
-        return self.cleaned_data[name]
-
-
-def report(model_admin: StockAdmin, request: HttpRequest, count: int) -> None:
-    model_admin.message_user(request, ngettext("%s vehicle changed.", "%s vehicles changed.", count) % f"{count:,}")
-
-
 def _marking(status: Status, description: Any) -> Any:
     def mark(model_admin: StockAdmin, request: HttpRequest, vehicles: Vehicles) -> None:
-        report(
-            model_admin, request, editing.edit_vehicles(vehicles, lambda _old: {"status": status.value}, who(request))
+        model_admin.report_changed(
+            request, editing.edit_vehicles(vehicles, lambda _old: {"status": status.value}, who(request))
         )
 
     mark.__name__ = f"mark_{status.value}"
@@ -107,7 +85,7 @@ def reprice(model_admin: StockAdmin, request: HttpRequest, vehicles: Vehicles) -
     form = RepriceForm(_answer(request))
     if form.is_valid():
         try:
-            report(model_admin, request, editing.reprice(vehicles, form.new_price, who(request)))
+            model_admin.report_changed(request, editing.reprice(vehicles, form.new_price, who(request)))
             return None
         except editing.PriceOutOfRange:
             form.add_error(
@@ -123,19 +101,19 @@ def tag(model_admin: StockAdmin, request: HttpRequest, vehicles: Vehicles) -> Ht
         return _ask(model_admin, request, vehicles, form, _("Add or remove tags"))
     add, remove = ({one.slug for one in form.cleaned_data[name]} for name in ("add", "remove"))
     count = editing.edit_vehicles(vehicles, lambda old: {"tags": sorted(add.union(old["tags"]) - remove)}, who(request))
-    report(model_admin, request, count)
+    model_admin.report_changed(request, count)
     return None
 
 
 @admin.action(description=gettext_lazy("Set body, fuel, city or other facts…"), permissions=["change"])
 def set_facts(model_admin: StockAdmin, request: HttpRequest, vehicles: Vehicles) -> HttpResponseBase | None:
-    form = FactsForm(_answer(request))
+    form = FactsForm(_answer(request), SETTABLE)
     if not form.is_valid():
         return _ask(model_admin, request, vehicles, form, _("Set facts (an empty one stays as it is)"))
     values = form.given()
     if "city" in values:
         values.setdefault("region", "")
-    report(model_admin, request, editing.edit_vehicles(vehicles, lambda _old: values, who(request)))
+    model_admin.report_changed(request, editing.edit_vehicles(vehicles, lambda _old: values, who(request)))
     return None
 
 

@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from search.admin.common import for_admin
-from search.admin.upkeep import TownField
+from search.admin.fields import TownField
 from search.installation import current_market
 from search.models import Source, StockImport
 from search.stock import limits
 from search.stock.editing import lot
 from search.stock.headings import MANY
-from search.stock.mapping import TARGETS, Columns, chosen_columns
+from search.stock.mapping import TARGETS, Columns, chosen_columns, unread_headings
 from search.stock.options import Options
 from search.stock.problems import Unusable
 from search.stock.receiving import cleaner_for, reading_of, sample_of
@@ -134,7 +134,7 @@ class MappingForm(forms.Form):
         return [rows[name] for name in rows if name in wanted], [rows[name] for name in rows if name not in wanted]
 
     def unused(self) -> list[str]:
-        return [one for one in self.sample.header if not any(one in headings for headings in self.columns.values())]
+        return unread_headings(self.sample.header, self.columns)
 
     def clean(self) -> None:
         if self.errors:

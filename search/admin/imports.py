@@ -102,7 +102,7 @@ class ImportAdmin(StockAdmin):
             message=for_admin(stock_import.message),
             notes=list(map(for_admin, stock_import.notes)),
             working=stock_import.stage in WORKING,
-            deciding=may_act and stock_import.stage in (Stage.PREVIEW, Stage.HELD),
+            deciding=may_act and stock_import.stage in imports.PLANNED,
             resumable=may_act and imports.can_resume(stock_import),
             sections=[] if stock_import.stage in (*WORKING, Stage.CANCELLED) else _sections(stock_import),
         )
@@ -148,7 +148,7 @@ class ImportAdmin(StockAdmin):
             imports.resume(stock_import)
         elif step == "overwrite":
             self._plan(stock_import, Options(**stock_import.options), overwrite_edits=True)
-        elif step == "apply" and stock_import.stage in (Stage.PREVIEW, Stage.HELD):
+        elif step == "apply" and stock_import.stage in imports.PLANNED:
             seen = stock_import.planned_at and request.POST.get("plan") == stock_import.planned_at.isoformat()
             if stock_import.stage == Stage.HELD and "sure" not in request.POST:
                 messages.error(request, _("Tick the box to confirm these withdrawals."))

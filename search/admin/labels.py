@@ -5,19 +5,17 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from search.admin.common import StockAdmin
+from search.admin.common import CountsVehicles, StockAdmin
 from search.constraints import Constraints
 from search.fields import CHOICES, FIELDS, RANGES
 from search.installation import current_market, names_changed, stock_names
-from search.models import ON_SALE, Need, Synonym, Tag
+from search.models import Need, Synonym, Tag
 from search.text import fold
 from search.wording import describe, label_with_unit
 
@@ -78,19 +76,10 @@ class PhrasedAdmin(NamesAdmin):
 
 
 @admin.register(Tag)
-class TagAdmin(PhrasedAdmin):
-    field_name = "tags"
+class TagAdmin(PhrasedAdmin, CountsVehicles):
+    field_name = vehicle_filter = "tags"
     fields = ["name", "slug", "phrases"]
     list_display = ["name", "said_as", "on_sale"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Tag]:
-        return Tag.objects.annotate(count=Count("vehicle", filter=Q(vehicle__status__in=ON_SALE))).order_by("name")
-
-    @admin.display(description=gettext_lazy("On sale"), ordering="count")
-    def on_sale(self, tag: Any) -> str:
-        return format_html(
-            '<a href="{}?tags__id__exact={}">{}</a>', reverse("admin:search_vehicle_changelist"), tag.pk, tag.count
-        )
 
 
 def _part_field(name: str) -> forms.Field:

@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -12,10 +11,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from search import outbound
-from search.admin.common import IMPORT_STOCK, StockAdmin, who
+from search.admin.common import IMPORT_STOCK, CountsVehicles, who
 from search.admin.imports import PAGE
 from search.jobs.work import submit
-from search.models import ON_SALE, WORKING, Source
+from search.models import WORKING, Source
 from search.stock.imports import IMPORT_JOB, start_pull
 from search.stock.options import Options
 
@@ -32,15 +31,13 @@ class SourceForm(forms.ModelForm[Source]):
 
 
 @admin.register(Source)
-class SourceAdmin(StockAdmin):
+class SourceAdmin(CountsVehicles):
+    vehicle_filter = "source"
     form = SourceForm
     list_display = ["name", "schedule", "on_sale", "imported_at", "latest"]
     fields = ["name", "address", "every_hours", "is_complete", "remembered"]
     readonly_fields = ["remembered"]
     actions = None
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Source]:
-        return Source.objects.annotate(count=Count("vehicle", filter=Q(vehicle__status__in=ON_SALE))).order_by("name")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         """A feed changes the stock by itself, so setting one up needs the right to import."""
@@ -59,11 +56,6 @@ class SourceAdmin(StockAdmin):
         if not source.address:
             return _("Uploaded")
         return _("Every %d h") % source.every_hours if source.every_hours else _("By hand")
-
-    @admin.display(description=gettext_lazy("On sale"), ordering="count")
-    def on_sale(self, source: Any) -> str:
-        address = reverse("admin:search_vehicle_changelist")
-        return format_html('<a href="{}?source__id__exact={}">{}</a>', address, source.pk, f"{source.count:,}")
 
     @admin.display(description=gettext_lazy("Latest import"))
     def latest(self, source: Source) -> str:

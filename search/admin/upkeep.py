@@ -3,35 +3,23 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from search.admin.bulk import FactsForm, report
-from search.admin.common import CHANGE_STOCK, StockAdmin, require, who
+from search.admin.common import CHANGE_STOCK, VEHICLES, StockAdmin, require, who
+from search.admin.fields import FactsForm, TownField
 from search.catalogue import catalogue
 from search.fields import FIELDS
 from search.installation import current_market
 from search.models import Nameplate, Status, Vehicle
-from search.stock import editing, gaps
-from search.stock.addresses import town_in
-from search.stock.problems import Unusable
+from search.stock import deriving, editing, gaps
 from search.stock.reporting import described, label, shown
 from search.wording import field_label
 
-VEHICLES = "admin:search_vehicle_changelist"
 MODELS_A_PAGE = 40
-
-
-class TownField(forms.CharField):
-    def clean(self, value: Any) -> tuple[str, str] | None:
-        try:
-            return town_in(current_market(), text) if (text := super().clean(value)) else None
-        except Unusable as error:
-            raise ValidationError(str(error)) from error
 
 
 class LotForm(forms.Form):
@@ -77,12 +65,12 @@ def missing_facts(model_admin: StockAdmin, request: HttpRequest) -> HttpResponse
         require(request, CHANGE_STOCK)
         # By the posted ids, since the list may have moved on since it was drawn.
         nameplates = Nameplate.objects.filter(pk__in=[pk for pk in request.POST.getlist("model") if pk.isdecimal()])
-        filled = {plate: FactsForm(request.POST, names=gaps.BY_MODEL, prefix=str(plate.pk)) for plate in nameplates}
+        filled = {plate: FactsForm(request.POST, gaps.BY_MODEL, prefix=str(plate.pk)) for plate in nameplates}
         if all(form.is_valid() for form in filled.values()):
             remember = "remember" in request.POST
             given = [(plate, form.given()) for plate, form in filled.items() if form.given()]
             count = sum(editing.fill_model(plate, values, who(request), remember=remember) for plate, values in given)
-            report(model_admin, request, count)
+            model_admin.report_changed(request, count)
             return redirect(request.get_full_path())
     plates = Nameplate.objects.in_bulk([row["nameplate"] for row in page])
     counts = [(name, field_label(name, current_market()), count) for name, count in gaps.gap_counts().items()]
@@ -98,9 +86,8 @@ def missing_facts(model_admin: StockAdmin, request: HttpRequest) -> HttpResponse
 
 
 def _model_row(plate: Nameplate, counts: dict[str, Any], posted: Any) -> dict[str, Any]:
-    form = FactsForm(posted, names=gaps.BY_MODEL, prefix=str(plate.pk))
-    listed = catalogue(current_market()).find_model(plate.make, plate.model)
-    possible: dict[str, Any] = {"body": listed.bodies, "fuel": listed.fuels, "seats": listed.seats} if listed else {}
+    form = FactsForm(posted, gaps.BY_MODEL, prefix=str(plate.pk))
+    possible = deriving.sold_as(catalogue(current_market()).find_model(plate.make, plate.model))
     cells = []
     for name in gaps.BY_MODEL:
         form.fields[name].widget.attrs["aria-label"] = f"{plate}: {label(name)}"
@@ -112,7 +99,7 @@ def _model_row(plate: Nameplate, counts: dict[str, Any], posted: Any) -> dict[st
 def lot(model_admin: StockAdmin, request: HttpRequest) -> HttpResponseBase:
     form = LotForm(request.POST or None, initial={"town": ", ".join(filter(None, editing.lot().values()))})
     if form.is_valid():
-        report(model_admin, request, editing.set_lot(form.cleaned_data["town"], who(request)))
+        model_admin.report_changed(request, editing.set_lot(form.cleaned_data["town"], who(request)))
         return redirect(VEHICLES)
     return model_admin.page(request, "form", _("Where is your lot?"), form=form, button=_("Save"))
 

@@ -13,12 +13,10 @@ from django.utils.translation import gettext_lazy
 from search.admin import bulk, upkeep
 from search.admin.common import CHANGE_STOCK, IMPORT_STOCK, StockAdmin, require, who
 from search.admin.vehicle_form import VehicleForm
-from search.fields import CHOICES, FIELDS
+from search.fields import CHOICES, FIELDS, RANGES
 from search.installation import current_market
 from search.models import Nameplate, Status, Vehicle
-from search.spreadsheet import csv_download
 from search.stock import editing, gaps
-from search.stock.export import stock_rows
 from search.stock.reporting import listed, shown
 from search.stock.saving import PLACE
 from search.wording import field_label, figure
@@ -34,7 +32,7 @@ class Missing(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         return [
             ("any", _("Anything essential")),
-            *((name, str(FIELDS[name].label)) for name in (*gaps.ESSENTIAL, "seats")),
+            *((name, str(FIELDS[name].label)) for name in gaps.COUNTED),
         ]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Vehicle]) -> QuerySet[Vehicle]:
@@ -159,17 +157,7 @@ class VehicleAdmin(StockAdmin):
             _("Photos and description"): ["photos", "uploads", "description"],
             _("Location"): list(PLACE),
             _("Features and tags"): ["features", "tags"],
-            _("Figures"): [
-                "seats",
-                "doors",
-                "owners",
-                "power",
-                "economy",
-                "range",
-                "payload",
-                "towing",
-                "gross_weight",
-            ],
+            _("Figures"): [name for name in RANGES if name not in ("price", "year", "mileage")],
             _("Imports"): ["source", *["release"] * bool(obj.locked)] if obj else [],
         }
         return [
@@ -206,4 +194,4 @@ class VehicleAdmin(StockAdmin):
         )
 
     def export(self, request: HttpRequest) -> HttpResponseBase:
-        return csv_download("stock.csv", stock_rows(editing.listed_vehicles()))
+        return bulk.export(self, request, editing.listed_vehicles())

@@ -1,0 +1,2 @@
+# Who the history names for what a command changed.
+WHO = "the command line"

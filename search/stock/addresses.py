@@ -8,6 +8,7 @@ from search.markets import Market
 from search.places import find_places, place_for_postcode, region_code
 from search.stock.locations import namesakes
 from search.stock.problems import Unusable
+from search.text import fold
 
 JSON_PART = r"""\b%s["']?\s*:\s*(?:"([^"]*)"|'([^']*)')"""
 POSTCODE = re.compile(r"\b(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2})\b")
@@ -27,7 +28,7 @@ def place_in(market: Market, city: str, region: str, address: str, postcode: str
         region = region or found
     if not city and postcode and (place := place_for_postcode(market, postcode.split(".")[0].zfill(5))):
         return place.name, place.region, True
-    return _cased(market, city, region), region, False
+    return _spelled(market, city, region), region, False
 
 
 def town_in(market: Market, text: str) -> tuple[str, str]:
@@ -75,8 +76,7 @@ def _in_line(market: Market, line: str, *, sure: bool, region: str = "") -> tupl
     return parts[-1] if region else parts[0], region
 
 
-def _cased(market: Market, city: str, region: str) -> str:
-    if not (city.islower() or city.isupper()):
-        return city
-    known = (place.name for place in find_places(market, city, region) if place.name.casefold() == city.casefold())
-    return next(known, city.title())
+def _spelled(market: Market, city: str, region: str) -> str:
+    """As the gazetteer spells it, where only case, accents or punctuation differ."""
+    known = (place.name for place in find_places(market, city, region) if fold(place.name) == fold(city))
+    return next(known, city.title() if city.islower() or city.isupper() else city)

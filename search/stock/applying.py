@@ -1,6 +1,5 @@
 """Carry out a stored plan, in short transactions. Each batch is marked with its own writes, so none runs twice."""
 
-from collections.abc import Callable
 from functools import partial
 
 from django.utils.translation import gettext as _
@@ -17,7 +16,7 @@ ORDER = (Outcome.ADD, Outcome.CHANGE, Outcome.WITHDRAW, "sample")
 BATCHES_AT_ONCE_WHEN_ALONE = 5
 
 
-def apply_plan(stock_import: StockImport, lease: Lease, report: Callable[[int, int], None]) -> None:
+def apply_plan(stock_import: StockImport, lease: Lease, report: batches.Progress) -> None:
     who = _("Import %(number)d of %(file)s, by %(who)s") % {
         "number": stock_import.pk,
         "file": stock_import.file_name[:200],
@@ -76,7 +75,7 @@ def _change(stock_import: StockImport, items: list[Values], who: str) -> None:
             kept += now["locked"]
         values = {name: value for name, value in values.items() if name not in kept}
         locked = [name for name in now["locked"] if name not in values]
-        derived = [name for name in values.get("derived", now["derived"]) if name not in locked]
+        derived = [name for name in (now | values)["derived"] if name not in locked]
         changes.append((now, values | {"locked": locked, "derived": derived}))
     _make_tags([values for _now, values in changes])
     change_vehicles(changes, who)

@@ -1,7 +1,8 @@
 """An import's rows and plan, kept in the database so that any worker can carry on where another stopped."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,6 +13,11 @@ from search.models import Batch, StockImport
 ROWS = "rows"
 # Applying this many holds SQLite's write lock for under a tenth of a second.
 SIZE = 600
+
+# Told how many rows are done, and how many there are.
+Progress = Callable[[int, int], None]
+# Opens the transaction for one write, given any values to set on the import's row.
+Writing = Callable[..., AbstractContextManager[object]]
 
 
 def store(stock_import: StockImport, kind: str, items: list[Any]) -> None:

@@ -40,6 +40,7 @@ MARKUP_BREAK = re.compile(r"<(?:br|/p|/li|/div)\b[^<>]*>", re.IGNORECASE)
 MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 JSON_DISTANCE_KEYS = re.compile(r"""\b(?:value|unit)\b|["'{}:]""")
 MAX_PHOTOS = 100
+LONGEST = {field.name: field.max_length for field in Vehicle._meta.concrete_fields if field.max_length}
 LONGEST_DESCRIPTION = 20_000
 LONGEST_PHRASE = 300
 
@@ -105,6 +106,11 @@ def photo_addresses(cell: str) -> list[str]:
     return found
 
 
+def too_long(name: str, text: str) -> str:
+    """Why the text won't fit the vehicle's column. Empty if it will."""
+    return _("This is longer than %d characters.") % LONGEST[name] if len(text) > LONGEST[name] else ""
+
+
 def _unwrapped(cell: str) -> str:
     """Meta allows a distance as JSON in one cell."""
     return JSON_DISTANCE_KEYS.sub(" ", cell) if cell.startswith("{") else cell
@@ -139,9 +145,8 @@ def _flag(cell: str) -> bool:
 
 
 def _limited(name: str, text: str) -> str:
-    longest = getattr(Vehicle._meta.get_field(name), "max_length", 0)
-    if len(text) > longest:
-        raise BadCell(_("This is longer than %d characters.") % longest)
+    if reason := too_long(name, text):
+        raise BadCell(reason)
     return text
 
 

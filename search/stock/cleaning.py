@@ -12,7 +12,7 @@ from search.fields import CHOICES, RANGES
 from search.places import nearest_place
 from search.stock import figures
 from search.stock.addresses import place_in
-from search.stock.cells import MAX_PHOTOS, Reader, Reading, features_in, reader
+from search.stock.cells import LONGEST, MAX_PHOTOS, Reader, Reading, features_in, reader, too_long
 from search.stock.deriving import DERIVABLE, facts_from, facts_from_options, first_known, settled_body
 from search.stock.headings import MANY
 from search.stock.mapping import TARGETS, Columns, has_own_columns, is_blank
@@ -20,10 +20,10 @@ from search.stock.naming import Name, Namer
 from search.stock.prices import doubt_about
 from search.stock.problems import BadCell, Problem, Unusable
 from search.stock.saving import Values, in_order
-from search.stock.vocabulary import heading_words, words
+from search.stock.vocabulary import heading_words, listed, words
 
 AS_READ = frozenset((*RANGES, *CHOICES, "status")) - {"price"}
-LONGEST = {"make": 60, "model": 100, "trim": 120, "city": 100, "region": 60}
+TOTALS = listed("totals")
 # No new vehicle has gone further than this, in either unit.
 MOST_FOR_NEW = 10_000
 REMEMBERED = 5000
@@ -94,9 +94,9 @@ class Cleaner:
             }
         else:
             self._derive(result, read, name, cells)
-        for key, longest in LONGEST.items():
-            if len(values.get(key) or "") > longest:
-                result.broken = self._problem(row, cells, key, _("This is longer than %d characters.") % longest)
+        for key in ("make", "model", "trim", "city", "region"):
+            if reason := too_long(key, values.get(key) or ""):
+                result.broken = self._problem(row, cells, key, reason)
         return result
 
     def read(self, cells: list[str]) -> tuple[Values, dict[str, tuple[str, str, str]]]:
@@ -163,6 +163,8 @@ class Cleaner:
             result.unnamed = self._problem(result.row, cells, "make", _("There is no make."))
         elif not name.model:
             result.unnamed = self._problem(result.row, cells, "model", _("There is no model."))
+        elif self._is_total(name):
+            result.unnamed = self._problem(result.row, cells, "make", _("This looks like a total, not a vehicle."))
         else:
             result.values.update(make=name.make, model=name.model)
         if name.trim or "trim" in self.given:
@@ -170,6 +172,11 @@ class Cleaner:
         if name.year and not result.values.get("year"):
             result.values["year"] = name.year
         return name
+
+    def _is_total(self, name: Name) -> bool:
+        if name.listed or self.reading.exported or TOTALS.isdisjoint(words(f"{name.make} {name.model}")):
+            return False
+        return not self.namer.catalogue.find_make(name.make)
 
     def _add_price(self, result: Cleaned, read: Values, cells: list[str]) -> None:
         market, year = self.reading.market, result.values.get("year")

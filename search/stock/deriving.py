@@ -22,6 +22,11 @@ def settled_body(body: str, cell: str, listed: Model | None) -> str:
     return next((other for other in DATA["loose_bodies"].get(body, ()) if other in listed.bodies), body)
 
 
+def sold_as(listed: Model | None) -> dict[str, Any]:
+    """The values that the catalogue allows a model, by field."""
+    return {"body": listed.bodies, "fuel": listed.fuels, "seats": listed.seats} if listed else {}
+
+
 @lru_cache(maxsize=20_000)
 def facts_from(listed: Model | None, trim: str, engine: str, body_text: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """What the vehicle's own names say, and what its model says. A name that says two things gives None."""
@@ -38,7 +43,7 @@ def facts_from(listed: Model | None, trim: str, engine: str, body_text: str) -> 
     for name in ("seats", "doors"):
         if match := PATTERNS[name].search(counted):
             said[name] = int(match[1]) or None
-    possible = {"body": listed.bodies, "fuel": listed.fuels, "seats": listed.seats} if listed else {}
+    possible = sold_as(listed)
     # A "Gran Coupe" is a sedan and an "SUV Coupe" an SUV, so a body's word counts only if the model had that body.
     if possible.get("body") and said.get("body") not in possible["body"] | {"truck", "convertible"}:
         said.pop("body", None)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
+from search.fields import CHOICES, RANGES
 from search.models import Vehicle
 
 # A file with all of these is in our own layout, so its makes and models need no taking apart.
@@ -14,8 +15,8 @@ OWN_COLUMNS = (
 )
 COLUMNS = (
     *OWN_COLUMNS,
-    *("trim", "doors", "gross_weight", "economy", "power", "tags", "vin", "status"),
-    *("description", "photos", "derived"),
+    *(name for name in ("trim", *CHOICES, *RANGES) if name not in OWN_COLUMNS),
+    *("tags", "vin", "status", "description", "photos", "derived"),
 )
 
 

@@ -10,6 +10,7 @@ from search.models import Location, Status, Vehicle
 
 # What most searches name.
 ESSENTIAL = ("body", "fuel", "transmission", "year", "mileage", "location")
+COUNTED = (*ESSENTIAL, "seats")
 # What is often the same for every vehicle of a model.
 BY_MODEL = ("body", "fuel", "transmission", "seats")
 
@@ -22,7 +23,7 @@ def lacking(*names: str) -> Q:
 
 
 def gap_counts() -> dict[str, int]:
-    counts = {f"no_{name}": Count("id", filter=lacking(name)) for name in (*ESSENTIAL, "seats")}
+    counts = {f"no_{name}": Count("id", filter=lacking(name)) for name in COUNTED}
     found = Vehicle.objects.filter(status=Status.AVAILABLE).aggregate(**counts)
     return {name.removeprefix("no_"): count for name, count in found.items() if count}
 

@@ -28,6 +28,8 @@ from search.stock.planning import Plan
 from search.stock.problems import Unusable
 from search.stock.receiving import receive
 
+# Its plan is made, and waits for someone's word.
+PLANNED = (Stage.PREVIEW, Stage.HELD)
 FETCH_SECONDS = 120
 ABANDONED_AFTER = timedelta(days=7)
 PLAN_KEPT_FOR = timedelta(days=30)
@@ -79,9 +81,9 @@ def approve(stock_import: StockImport) -> bool:
     """Apply the plan that was shown. If another import has changed the stock since, plan again and show that."""
     others = StockImport.objects.exclude(pk=stock_import.pk)
     if stock_import.planned_at and others.filter(applied_at__gt=stock_import.planned_at).exists():
-        _move(stock_import, (Stage.PREVIEW, Stage.HELD), Stage.PLANNING, automatic=False, done=0)
+        _move(stock_import, PLANNED, Stage.PLANNING, automatic=False, done=0)
         return False
-    return _move(stock_import, (Stage.PREVIEW, Stage.HELD), **_applying(stock_import.counts))
+    return _move(stock_import, PLANNED, **_applying(stock_import.counts))
 
 
 def resume(stock_import: StockImport) -> bool:
@@ -164,7 +166,7 @@ def _applying(counts: dict[str, int]) -> dict[str, Any]:
     return {"stage": Stage.APPLYING, "done": 0, "total": total, "applied_at": timezone.now()}
 
 
-def _fetch(stock_import: StockImport, lease: Lease, _report: Callable[[int, int], None]) -> dict[str, Any]:
+def _fetch(stock_import: StockImport, lease: Lease, _report: batches.Progress) -> dict[str, Any]:
     answer = outbound.send("GET", stock_import.source.address, seconds=FETCH_SECONDS, max_bytes=limits.MAX_BYTES)
     if not answer.ok:
         raise Unusable(_("The feed's server answered with status %d.") % answer.status)
@@ -175,7 +177,7 @@ def _fetch(stock_import: StockImport, lease: Lease, _report: Callable[[int, int]
     return {"stage": stage, **{name: getattr(stock_import, name) for name in ("rows", "header", "private_columns")}}
 
 
-def _plan(stock_import: StockImport, lease: Lease, report: Callable[[int, int], None]) -> dict[str, Any]:
+def _plan(stock_import: StockImport, lease: Lease, report: batches.Progress) -> dict[str, Any]:
     began = timezone.now()
     plan = Plan(stock_import, lease.held)
     plan.make(report)
@@ -192,7 +194,7 @@ def _plan(stock_import: StockImport, lease: Lease, report: Callable[[int, int], 
     return outcome | (_applying(plan.counts) if stock_import.automatic else {"stage": Stage.PREVIEW})
 
 
-def _apply(stock_import: StockImport, lease: Lease, report: Callable[[int, int], None]) -> dict[str, Any]:
+def _apply(stock_import: StockImport, lease: Lease, report: batches.Progress) -> dict[str, Any]:
     apply_plan(stock_import, lease, report)
     if stock_import.total:
         refresh_scores()

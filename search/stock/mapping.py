@@ -46,6 +46,7 @@ TARGETS: dict[str, Any] = {
     "description": gettext_lazy("Description"),
     "photos": gettext_lazy("Photos"),
 }
+ALWAYS_READ = (*RANGES, *CHOICES, "make", "model", "stock_id", "latitude", "longitude")
 NOT_ASKING = listed("not_asking")
 VIN = re.compile(r"(?=.*[A-Z])[A-HJ-NPR-Z0-9]{13}\d{4}", re.IGNORECASE)
 PICTURE = re.compile(r"https?://\S+\.(?:jpe?g|png|webp)\b", re.IGNORECASE)
@@ -80,6 +81,10 @@ def is_export(header: Sequence[str]) -> bool:
     return has_own_columns(header) and "derived" in header
 
 
+def unread_headings(header: Sequence[str], columns: Columns) -> list[str]:
+    return [heading for heading in header if not any(heading in headings for headings in columns.values())]
+
+
 def chosen_columns(sample: Sample, reading: Reading) -> Columns:
     """The importer's own choice, overruled by the person's."""
     options = reading.options
@@ -97,16 +102,16 @@ def chosen_columns(sample: Sample, reading: Reading) -> Columns:
 def guess_columns(sample: Sample, reading: Reading, told: Columns) -> Columns:
     judge = _Judge(sample, reading)
     columns: Columns = {}
-    free = [heading for heading in sample.header if not any(heading in headings for headings in told.values())]
+    free = unread_headings(sample.header, told)
 
     def take(target: str, heading: str) -> None:
         if heading in free and target not in told and (target in MANY or target not in columns):
             columns.setdefault(target, []).append(heading)
             free.remove(heading)
 
-    # An empty column yields to a filled one of the same meaning.
+    # An empty column yields to a filled one of the same meaning, and image[0] is the cover wherever it stands.
     named = sorted(
-        (not judge.values[heading], rank, position, target, heading)
+        (not judge.values[heading], rank, _number_in(heading) if target in MANY else 0, position, target, heading)
         for position, heading in enumerate(sample.header)
         for target, rank in targets_named(heading).items()
     )
@@ -119,13 +124,7 @@ def guess_columns(sample: Sample, reading: Reading, told: Columns) -> Columns:
                 take(target, heading)
     # A plainly named column is kept even if it is mostly junk, so that its cells are reported.
     for *_order, target, heading in named:
-        if targets_named(heading).get(target, LOOSER) < 2 and target in (
-            *RANGES,
-            *CHOICES,
-            "make",
-            "model",
-            "stock_id",
-        ):
+        if targets_named(heading).get(target, LOOSER) < 2 and target in ALWAYS_READ:
             take(target, heading)
     if "price" not in columns | told and "sale_price" in columns:
         columns["price"] = columns.pop("sale_price")
@@ -145,6 +144,10 @@ def _heading(sample: Sample, heading: str) -> str:
             % {"name": heading, "all": ", ".join(sample.header)}
         )
     return heading if heading in sample.header else alike[0]
+
+
+def _number_in(heading: str) -> int:
+    return int(found[0]) if (found := re.search(r"\d+", heading)) else 0
 
 
 def _unit_of(cell: str) -> Words:

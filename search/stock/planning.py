@@ -1,8 +1,6 @@
 """Work out and store everything that an import would do, writing to no vehicle."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -26,13 +24,11 @@ HELD_SHARE = 0.3
 ALWAYS_HELD_SHARE = 0.5
 FEW = 5
 
-Writing = Callable[..., AbstractContextManager[object]]
-
 
 class Plan:
     """Items by Outcome. An addition is [row, values]. `_problem` and `_change` make the others."""
 
-    def __init__(self, stock_import: StockImport, writing: Writing) -> None:
+    def __init__(self, stock_import: StockImport, writing: batches.Writing) -> None:
         self.stock_import, self.writing = stock_import, writing
         self.counts: Counter[str] = Counter()
         self.pending: dict[str, list[Any]] = defaultdict(list)
@@ -40,7 +36,7 @@ class Plan:
         self.columns: dict[str, list[str]] = {}
         self.hold = ""
 
-    def make(self, report: Callable[[int, int], None]) -> None:
+    def make(self, report: batches.Progress) -> None:
         stock_import = self.stock_import
         with self.writing(done=0, total=stock_import.rows):
             stock_import.batches.exclude(kind=batches.ROWS).delete()
@@ -72,7 +68,7 @@ class Plan:
             )
         return notes
 
-    def _plan_rows(self, report: Callable[[int, int], None]) -> dict[int, int]:
+    def _plan_rows(self, report: batches.Progress) -> dict[int, int]:
         stock_import = self.stock_import
         cleaner = cleaner_for(stock_import, Options(**stock_import.options))
         self.columns = cleaner.columns

@@ -1,7 +1,5 @@
 """Keep a file's rows for an import, without its private columns, and set up their reading."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from itertools import islice
 
 from search.installation import current_market
@@ -18,7 +16,7 @@ from search.stock.options import Options
 from search.stock.vocabulary import Phrases
 
 
-def receive(stock_import: StockImport, content: bytes, writing: Callable[[], AbstractContextManager[object]]) -> None:
+def receive(stock_import: StockImport, content: bytes, writing: batches.Writing) -> None:
     """Store rows as [number, cells, whether damaged], and set the header and row count without saving them."""
     table = read_table(content)
     count = full = 0

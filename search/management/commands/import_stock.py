@@ -1,4 +1,3 @@
-import gc
 import time
 from argparse import ArgumentParser, ArgumentTypeError
 from functools import partial
@@ -10,17 +9,18 @@ from django.core.management.base import BaseCommand, CommandError
 
 from search.installation import current_market
 from search.jobs.work import run_job
+from search.management import WHO
 from search.models import WORKING, Outcome, Source, Stage, StockImport
 from search.spreadsheet import csv_lines
 from search.stock import imports, limits
 from search.stock.addresses import town_in
 from search.stock.editing import set_lot
+from search.stock.mapping import unread_headings
 from search.stock.options import PRICE_UNITS, Options
 from search.stock.problems import Unusable
 from search.stock.receiving import cleaner_for
 from search.stock.reporting import PROBLEMS, plan_header, plan_rows, summary
 
-WHO = "the command line"
 DEFAULT_SOURCE = "Command line"
 LISTED = 20
 PROGRESS_SECONDS = 1
@@ -54,8 +54,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         self.reported = time.monotonic()
-        # Rows make millions of short-lived containers, which the collector would otherwise keep stopping to scan.
-        gc.set_threshold(50_000)
         try:
             with imports.source_named(given["source"] or DEFAULT_SOURCE, is_complete=False) as source:
                 self.run(source, given)
@@ -65,15 +63,15 @@ class Command(BaseCommand):
             raise CommandError(f"{error.filename}: {error.strerror}.") from error
 
     def run(self, source: Source, given: dict[str, Any]) -> None:
-        path = given["file"]
+        path, town = given["file"], given["lot"] and town_in(current_market(), given["lot"])
         limits.check_size(path.stat().st_size)
         stock_import = imports.start_import(source, path.name, path.read_bytes(), WHO, replace=given["replace"])
         try:
             options = _options(Options(**source.options if given["source"] else {}), given)
             if stock_import.rows:
                 self.show_columns(stock_import, options)
-            if given["lot"] and not given["dry_run"]:
-                set_lot(town_in(current_market(), given["lot"]), WHO)
+            if town and not given["dry_run"]:
+                set_lot(town, WHO)
             imports.request_plan(stock_import, options, overwrite_edits=given["overwrite_edits"])
             self.plan_and_apply(stock_import, given)
         finally:
@@ -84,7 +82,7 @@ class Command(BaseCommand):
     def plan_and_apply(self, stock_import: StockImport, given: dict[str, Any]) -> None:
         self.finish_stage(stock_import)
         self.show_plan(stock_import, given["problems"])
-        if given["dry_run"] and stock_import.stage in (Stage.PREVIEW, Stage.HELD):
+        if given["dry_run"] and stock_import.stage in imports.PLANNED:
             self.stdout.write(f"{stock_import.message} This was a dry run, so nothing changed.".strip())
             return
         while stock_import.stage == Stage.PREVIEW or (stock_import.stage == Stage.HELD and given["confirm"]):
@@ -115,7 +113,7 @@ class Command(BaseCommand):
         columns = cleaner_for(stock_import, options).columns
         read = (f"{name}={headings[0]}{'…' if headings[1:] else ''}" for name, headings in columns.items())
         self.stdout.write(f"Columns read: {', '.join(read)}")
-        if unread := [one for one in stock_import.header if not any(one in headings for headings in columns.values())]:
+        if unread := unread_headings(stock_import.header, columns):
             self.stdout.write(f"Columns left out: {', '.join(unread)}")
 
     def show_plan(self, stock_import: StockImport, problems: Path | None) -> None:

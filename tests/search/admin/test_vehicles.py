@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -157,3 +158,11 @@ def test_the_sample_can_be_removed_and_no_vehicle_deleted(staff):
     assert list(staff.get(LIST).context["cl"].result_list) == [own]
     assert staff.post(f"{LIST}{own.pk}/delete/", {"post": "yes"}).status_code == 403
     assert Vehicle.objects.count() == 2
+
+
+@pytest.mark.parametrize("page", ["tag", "source"])
+def test_a_count_of_vehicles_on_sale_links_to_them(staff, tmp_path, page):
+    run_import(tmp_path, "Stock,Make,Model,Price,Tags,Status\nA1,Kia,Rio,9000,ULEZ,live\nA2,Kia,Rio,9000,ULEZ,sold\n")
+    add_vehicle()
+    address = re.search(r'<a href="([^"]+)">1</a>', staff.get(f"/admin/search/{page}/").text)[1]
+    assert [vehicle.stock_id for vehicle in staff.get(address).context["cl"].result_list] == ["A2", "A1"]

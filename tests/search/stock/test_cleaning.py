@@ -3,15 +3,16 @@ from datetime import date
 import pytest
 from django.core.management import CommandError
 
-from search.fields import FIELDS
+from search.fields import CHOICES, FIELDS, RANGES
 from search.markets import MARKETS
 from search.models import Batch, Vehicle
 from search.stock import batches
-from search.stock.cells import Reading
+from search.stock.cells import VALUES, Reading, features_in
 from search.stock.export import COLUMNS
+from search.stock.headings import targets_named
 from search.stock.mapping import TARGETS, Sample, chosen_columns
 from search.stock.options import Options
-from search.stock.vocabulary import Phrases
+from search.stock.vocabulary import Phrases, plain, words
 from tests.search.stock.importing import exported, stock
 
 
@@ -209,3 +210,37 @@ def test_a_fixed_value_replaces_a_column_or_fills_a_mapped_one(load):
 def test_a_wrong_option_is_named(load, option, cause):
     with pytest.raises(CommandError, match=cause):
         one(load, option)
+
+
+def test_the_vocabulary_covers_every_field_and_value():
+    """Or a new one would be lost on its way back from an export."""
+    for name in (*CHOICES, *RANGES):
+        assert name in targets_named(name), f"Add {name} under [columns]"
+    for name in CHOICES:
+        for value in FIELDS[name].values:
+            assert name in VALUES, f"Add [values.{name}]"
+            assert VALUES[name].best(words(value)) == value
+    for feature in FIELDS["features"].values:
+        assert feature in features_in(plain(feature)), f"Add {feature} under [features]"
+
+
+@pytest.mark.parametrize("name", ["Grand Total", "Total (2 vehicles)", "Average price", "Summe Bestand"])
+def test_a_row_of_totals_is_no_vehicle(load, name):
+    said = load(f"Vehicle,Price\n2019 Honda Civic,15000\nZastava Yugo,900\n{name},15900\n")
+    assert f"row 4, Vehicle {name!r}: This looks like a total" in said
+    assert stock("model") == ["Civic", "Yugo"]
+
+
+def test_numbered_photo_columns_go_by_their_numbers(load):
+    photos = {f"image[{number}].url": f"https://p.test/{number}.jpg" for number in (10, 2, 0)}
+    assert one(load, **photos).photos == [f"https://p.test/{number}.jpg" for number in (0, 2, 10)]
+
+
+def test_coordinates_that_cannot_be_read_are_reported(load):
+    said = load("Make,Model,Price,Latitude,Longitude\nKia,Rio,9000,41.25,95.93-\n")
+    assert "row 2, Longitude '95.93-': This is not a number from -180 to 180." in said
+
+
+@pytest.mark.parametrize("typed", ["Omaha.", "OMAHA", "Ｏｍａｈａ"])
+def test_a_city_is_spelled_as_the_gazetteer_has_it(load, typed):
+    assert one(load, City=typed).city == "Omaha"

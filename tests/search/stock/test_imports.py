@@ -264,6 +264,11 @@ def test_changes_in_many_batches_keep_history_and_search_columns_true(load, monk
     assert stock("price", "version", "nameplate__model") == [(14_000, 2, "Civic")] * 6 + [(14_000, 2, "Accord")]
     assert list(VehicleChange.objects.order_by("vehicle").values_list("vehicle__stock_id", "version", "changes")) == [
         *((f"A{number}", 2, {"price": [15_000, 14_000]}) for number in range(6)),
-        ("A6", 2, {"price": [15_000, 14_000], "model": ["Civic", "Accord"]}),
+        ("A6", 2, {"price": [15_000, 14_000], "model": ["Civic", "Accord"], "seats": [None, 5]}),
     ]
     assert timezone.now() - VehicleChange.objects.earliest("at").at < timedelta(minutes=1)
+
+
+def test_a_dry_run_refuses_a_lot_that_the_real_one_would(load):
+    with pytest.raises(CommandError, match="We don't know the town"):
+        load(civics(1), "--dry-run", "--lot", "Nowhereville")
