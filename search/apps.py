@@ -2,6 +2,7 @@ from importlib import import_module
 from typing import Any
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
@@ -17,6 +18,13 @@ class SearchConfig(AppConfig):
         for module in JOB_MODULES:
             import_module(module)
         post_migrate.connect(_install, sender=self)
+        connection_created.connect(_tune)
+
+
+def _tune(connection: Any, **_signal: Any) -> None:
+    if connection.vendor == "postgresql":
+        # The default is for spinning disks, and makes it read the wide rows in place of a search index.
+        connection.connection.execute("SET random_page_cost = 1.1")
 
 
 def _install(**_signal: Any) -> None:

@@ -1,84 +1,143 @@
 """Constraints as parameterized SQL, for SQLite and PostgreSQL alike. It reads only the narrow indexed columns."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
-from operator import and_, or_
+from functools import lru_cache
 from typing import Any
 
-from django.db.models import Case, Count, ExpressionWrapper, F, Func, IntegerField, Min, Q, QuerySet, Value, When
-from django.db.models.expressions import RawSQL
-from django.db.models.lookups import GreaterThan
+from django.db import connection
 
-from search.constraints import Condition, Constraints
-from search.fields import FIELDS, SORTS, Kind
+from search.constraints import NOTHING, Condition
+from search.fields import FIELDS, Kind
 from search.models import Status, Vehicle
+from search.models.indexes import INDEX_LED_BY
 from search.names import StockNames
 from search.places import distance
-from search.preferences import preferences
+from search.sql import Sql, all_of, among, any_of, joined, sql, untrue
 from search.text import padded_words
 
 Musts = Mapping[str, Condition]
-NEVER = Q(pk__in=[])
+STORED: dict[str, Any] = {field.name: field for field in Vehicle._meta.concrete_fields}
+COLUMNS = {name: f'"{field.column}"' for name, field in STORED.items()}
+AVAILABLE = sql("status = {}", STORED["status"].get_prep_value(Status.AVAILABLE))
+COUNT = Sql("COUNT(*)")
 
 
-def matching(must: Musts, names: StockNames) -> QuerySet[Vehicle]:
-    return Vehicle.objects.filter(*(test(name, must[name], names) for name in must), status=Status.AVAILABLE)
+@dataclass(frozen=True)
+class Rows:
+    """The vehicles on sale that pass some tests."""
+
+    tests: tuple[Sql, ...]
+    # The leading column of the index to read them from, where one is known to be best.
+    lead: str | None = None
+
+    def where(self, *tests: Sql) -> "Rows":
+        return Rows((*self.tests, *tests), self.lead)
+
+    def led_by(self, lead: str | None) -> "Rows":
+        return Rows(self.tests, lead)
+
+    def select(self, columns: Sequence[Sql], *clauses: Sql) -> Sql:
+        # SQLite keeps no statistics on values, and takes any range of prices for a narrow one. PostgreSQL knows better.
+        index = f" INDEXED BY {INDEX_LED_BY[self.lead]}" if self.lead and connection.vendor == "sqlite" else ""
+        template = f"SELECT {{}} FROM search_vehicle{index} WHERE {{}} {{}}"
+        return sql(template, joined(", ", columns), all_of((AVAILABLE, *self.tests)), joined(" ", clauses))
+
+    def aggregate(self, *figures: Sql) -> tuple[Any, ...]:
+        return self.select(figures).rows()[0]
+
+    def count(self) -> int:
+        return int(self.aggregate(COUNT)[0])
+
+    def grouped(self, keys: Sequence[Sql], *figures: Sql) -> list[tuple[Any, ...]]:
+        """For each combination of the keys: their values, its count, and then the figures."""
+        positions = ", ".join(str(position + 1) for position in range(len(keys)))
+        return self.select([*keys, COUNT, *figures], Sql(f"GROUP BY {positions}")).rows()
+
+    def split_by(self, lead: str) -> list[tuple[Any, ...]]:
+        """The count for each location, or for each nameplate."""
+        if self.lead not in (None, "body"):
+            return self.grouped([column(lead)])
+        # Naming every value of an index's first column lets the database seek on the body after it.
+        return self.led_by(lead).where(column(lead, f"{{}} IN (SELECT id FROM search_{lead})")).grouped([column(lead)])
 
 
-def unconfirmed(must: Musts, names: StockNames) -> QuerySet[Vehicle]:
+def column(name: str, template: str = "{}") -> Sql:
+    return Sql(template.format(COLUMNS[name]))
+
+
+def matching(must: Musts, names: StockNames) -> Rows:
+    return Rows(tuple(test(name, must[name], names) for name in must), _narrowest(must, names))
+
+
+def _narrowest(must: Musts, names: StockNames) -> str | None:
+    """The indexes by place and by model go on by body, so either is at least as narrow as the one by body."""
+    shares = {}
+    if "location" in must:
+        shares["location"] = len(_places_within(must["location"], names)) / (len(names.places) or 1)
+    if models := must.get("make_model", NOTHING).any:
+        shares["nameplate"] = len(_nameplates(models, names)) / (len(names.models) or 1)
+    if shares:
+        return min(shares, key=shares.__getitem__)
+    return "body" if must.get("body", NOTHING).any else None
+
+
+def unconfirmed(must: Musts, names: StockNames) -> Rows:
     """The vehicles that break no must-have, but list no value for at least one."""
     gaps = unknown_tests(must)
-    lenient = (
-        test(name, condition, names) | gaps[name] if name in gaps else test(name, condition, names)
-        for name, condition in must.items()
-    )
-    return Vehicle.objects.filter(*lenient, reduce(or_, gaps.values(), NEVER), status=Status.AVAILABLE)
+    strict = matching({name: must[name] for name in must if name not in gaps}, names)
+    lenient = (any_of([test(name, must[name], names), gap]) for name, gap in gaps.items())
+    return strict.where(any_of(gaps.values()), *lenient)
 
 
-def unknown_tests(must: Musts) -> dict[str, Q]:
+def unknown_tests(must: Musts) -> dict[str, Sql]:
     """For each must-have that a missing value fails, the test for that missing value."""
-    blank = {"features": Q(features=()), "trim": Q(trim="")}
+    blank = {"features": "{} = 0", "trim": "{} = ''"}
     return {
-        name: blank.get(name) or Q(**{f"{name}__isnull": True})
+        name: column(name, blank.get(name, "{} IS NULL"))
         for name, condition in must.items()
         if name not in ("make_model", "price", "tags") and condition.but(none=()).parts()
     }
 
 
-def test(name: str, condition: Condition, names: StockNames) -> Q:
+def test(name: str, condition: Condition, names: StockNames) -> Sql:
     if FIELDS[name].kind is Kind.PLACE:
-        return Q(location__in=_places_within(condition, names))
-    tests = [Q(**{f"{name}__gte": condition.min})] if condition.min is not None else []
+        return among(COLUMNS["location"], _places_within(condition, names))
+    tests = [sql("{} >= {}", column(name), condition.min)] if condition.min is not None else []
     if condition.max is not None:
-        tests.append(Q(**{f"{name}__lte": condition.max}))
+        tests.append(sql("{} <= {}", column(name), condition.max))
     if condition.any:
         tests.append(_has_any(name, condition.any, names))
     if condition.none:
-        tests.append(~_has_any(name, condition.none, names))
-    tests += [_has_any(name, (value,), names) for value in condition.all]
-    return reduce(and_, tests, Q())
+        tests.append(untrue(_has_any(name, condition.none, names)))
+    return all_of([*tests, *(_has_any(name, (value,), names) for value in condition.all)])
 
 
-def _has_any(name: str, values: tuple[str, ...], names: StockNames) -> Q:
+def _has_any(name: str, values: tuple[str, ...], names: StockNames) -> Sql:
     if name == "make_model":
-        return Q(nameplate__in=sorted({model.id for value in values for model in names.models_named(value)}))
+        return among(COLUMNS["nameplate"], _nameplates(values, names))
     if name == "trim":
-        return reduce(or_, (Q(trim_words__contains=padded_words(value)) for value in values))
+        # Folded words hold only letters and digits, so none of LIKE's wildcards.
+        return any_of(sql("trim_words LIKE {}", f"%{padded_words(value)}%") for value in values)
     if name == "features":
-        bits = Vehicle._meta.get_field("features").get_prep_value(values)
-        return Q(GreaterThan(ExpressionWrapper(F("features").bitand(bits), IntegerField()), 0))
+        return sql("(features & {}) > 0", STORED[name].get_prep_value(values))
     if name == "tags":
-        tags = [names.tags[value].id for value in values if value in names.tags]
-        return Q(id__in=Vehicle.tags.through.objects.filter(tag__in=tags).values("vehicle"))
-    return Q(**{f"{name}__in": sorted(FIELDS[name].with_covered(values))})
+        tags = among("tag_id", {names.tags[value].id for value in values if value in names.tags})
+        return sql("id IN (SELECT vehicle_id FROM search_vehicle_tags WHERE {})", tags)
+    return among(COLUMNS[name], map(STORED[name].get_prep_value, FIELDS[name].with_covered(values)))
 
 
-def _places_within(condition: Condition, names: StockNames) -> list[int]:
+def _nameplates(values: tuple[str, ...], names: StockNames) -> set[int]:
+    return {model.id for value in values for model in names.models_named(value)}
+
+
+@lru_cache(maxsize=256)
+def _places_within(condition: Condition, names: StockNames) -> frozenset[int]:
     if condition.radius:
-        return [place for place, away in distances(condition.cities, names).items() if away <= condition.radius]
-    return sorted({place.id for city in condition.cities for place in names.places_named(names.town(city))})
+        return frozenset(
+            place for place, away in distances(condition.cities, names).items() if away <= condition.radius
+        )
+    return frozenset(place.id for city in condition.cities for place in names.places_named(names.town(city)))
 
 
 @lru_cache(maxsize=256)
@@ -92,46 +151,3 @@ def distances(cities: tuple[str, ...], names: StockNames) -> dict[int, float]:
         if place.point and centres
     }
     return found | {place.id: 0.0 for town in towns for place in names.places_named(town)}
-
-
-def ranked(rows: QuerySet[Vehicle], constraints: Constraints, names: StockNames) -> QuerySet[Vehicle]:
-    """In a total order: the chosen sort, preferences met, the stored score, and then the order of arrival."""
-    order: list[Any] = []
-    sort = SORTS[constraints.sort]
-    if sort.field:
-        nulls_last = True if Vehicle._meta.get_field(sort.field).null else None
-        column = F(sort.field)
-        order.append(column.desc(nulls_last=nulls_last) if sort.descending else column.asc(nulls_last=nulls_last))
-    elif constraints.sort == "distance" and (away := distances(constraints.cities, names)):
-        cases = f'CASE "location_id" {"WHEN %s THEN %s " * len(away)}END'
-        pairs = [figure for place, far in away.items() for figure in (place, round(far))]
-        order.append(RawSQL(cases, pairs, IntegerField()).asc(nulls_last=True))
-    points = [
-        Case(When(test(wish.field, wish.condition, names), then=Value(wish.weight)), default=Value(0))
-        for wish in preferences(constraints, names)
-    ]
-    if points:
-        # Adding the score keeps this an expression even when no preference can be met; SQL reads a bare 0 as a column.
-        total = Func(*points, template="(%(expressions)s)", arg_joiner=" + ", output_field=IntegerField())
-        order.append((total * 10_000 + F("score")).desc())
-    else:
-        order.append("-score")
-    return rows.order_by(*order, "id")
-
-
-@dataclass(frozen=True)
-class Facets:
-    total: int
-    lowest_price: int | None
-    # For each column, how many rows have each value.
-    counts: dict[str, Counter[Any]]
-
-
-def facets(rows: QuerySet[Vehicle], columns: Collection[str]) -> Facets:
-    """All from one grouped query."""
-    counts: dict[str, Counter[Any]] = {column: Counter() for column in columns}
-    groups = list(rows.order_by().values_list(*columns).annotate(count=Count("*"), lowest=Min("price")))
-    for *values, count, _lowest in groups:
-        for tally, value in zip(counts.values(), values, strict=True):
-            tally[value] += count
-    return Facets(sum(group[-2] for group in groups), min((group[-1] for group in groups), default=None), counts)

@@ -3,9 +3,12 @@
 This repeats the logic of `search.query` on purpose and shares no code with it. A property test holds the two equal.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Literal
+
+from django.db import connection
 
 from search.constraints import Condition
 from search.fields import FIELDS, Kind
@@ -45,15 +48,16 @@ class Live:
         return self.town.region == town.region or "" in (self.town.region, town.region)
 
 
+STORED = Vehicle._meta.concrete_fields
+ATTRIBUTES = [field.attname for field in STORED]
 # Written out, since building this wide query through the ORM takes longer than the whole search does.
-LIVE_ROWS = """
-    SELECT vehicle.*, tag.slug AS tag, place.city AS place_city, place.region AS place_region,
-        place.label AS place_label, place.latitude AS place_latitude, place.longitude AS place_longitude
+LIVE_ROWS = f"""
+    SELECT {", ".join(f'vehicle."{field.column}"' for field in STORED)},
+        place.city, place.region, place.latitude, place.longitude, place.label,
+        (SELECT slug FROM search_tag WHERE search_tag.id = tagging.tag_id)
     FROM search_vehicle vehicle
     LEFT JOIN search_location place ON place.id = vehicle.location_id
     LEFT JOIN search_vehicle_tags tagging ON tagging.vehicle_id = vehicle.id
-    LEFT JOIN search_tag tag ON tag.id = tagging.tag_id
-    WHERE vehicle.{column} IN ({placeholders})
 """
 
 
@@ -61,16 +65,31 @@ def read_live(keys: Sequence[int | str], column: Literal["id", "stock_id"] = "id
     """The vehicles with these keys, by id."""
     if not keys:
         return {}
-    rows: Iterable[Any] = Vehicle.objects.raw(
-        LIVE_ROWS.format(column=column, placeholders=", ".join(["%s"] * len(keys))), keys
-    )
+    with connection.cursor() as cursor:
+        cursor.execute(f"{LIVE_ROWS} WHERE vehicle.{column} IN ({', '.join(['%s'] * len(keys))})", list(keys))
+        rows, database = cursor.fetchall(), cursor.db
+    converters = _converters()
     found: dict[int, Live] = {}
-    for row in rows:
-        point = None if row.place_latitude is None else (row.place_latitude, row.place_longitude)
-        town = Town(row.place_city, row.place_region, point, row.place_label) if row.location_id else None
-        tags = (*(found[row.id].tags if row.id in found else ()), *filter(None, [row.tag]))
-        found[row.id] = Live(row, town, tuple(sorted(tags)))
+    for *values, city, region, latitude, longitude, label, tag in rows:
+        if earlier := found.get(values[0]):
+            found[values[0]] = replace(earlier, tags=tuple(sorted((*earlier.tags, tag))))
+            continue
+        for position, convert, expression in converters:
+            values[position] = convert(values[position], expression, database)
+        town = None if city is None else Town(city, region, None if latitude is None else (latitude, longitude), label)
+        found[values[0]] = Live(Vehicle.from_db(database.alias, ATTRIBUTES, values), town, (tag,) if tag else ())
     return found
+
+
+@cache
+def _converters() -> list[tuple[int, Any, Any]]:
+    """What the ORM does to each stored value, which it would work out again for every query."""
+    columns: list[Any] = [field.cached_col for field in STORED]
+    return [
+        (position, convert, column)
+        for position, column in enumerate(columns)
+        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
+    ]
 
 
 def objection(live: Live | None, must: Mapping[str, Condition], names: StockNames, *, lenient: bool = False) -> str:

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import lru_cache, reduce
-from operator import add
-
-from django.db.models import Case, Count, Max, Min, Value, When
+from functools import lru_cache
 
 from search import query
 from search.changes import Change, apply_change
 from search.constraints import Condition, Constraints
 from search.fields import FIELDS, NEARBY_RADIUS, SORTS, Kind, Unit
 from search.names import StockNames
+from search.query import COUNT, column
 from search.rounding import to_figures
+from search.sql import Sql, joined, sql, untrue
 
 MOST_OFFERS = 4
 # Past this, nobody thinks in a radius: they would rather look everywhere.
@@ -67,17 +66,19 @@ def _loosenings(constraints: Constraints, name: str, names: StockNames) -> Itera
     condition, kind = constraints.must[name], FIELDS[name].kind
     others = query.matching({key: held for key, held in constraints.must.items() if key != name}, names)
     if kind is Kind.RANGE:
-        for part, bound, beyond, nearest in (("max", condition.max, "gt", Min), ("min", condition.min, "lt", Max)):
+        for part, bound, beyond, nearest in (("max", condition.max, ">", "MIN"), ("min", condition.min, "<", "MAX")):
             if bound is None:
                 continue
-            value = others.filter(**{f"{name}__{beyond}": bound}).aggregate(value=nearest(name))["value"]
+            outside = others.where(sql(f"{{}} {beyond} {{}}", column(name), bound))
+            # The addition keeps PostgreSQL from walking the whole index of prices where a narrower one will do.
+            [value] = outside.aggregate(column(name, f"{nearest}({{}}{' + 0' if others.lead else ''})"))
             if value is not None:
                 moved = _rounded(name, value, up=part == "max")
                 yield Change.model_validate({"op": "set", "field": name, "strength": "must", part: moved})
         return
     if kind is Kind.PLACE:
         away = query.distances(condition.cities, names)
-        held = set(others.order_by().values_list("location", flat=True).distinct())
+        held = {place for place, _count in others.split_by("location")}
         further = [far for place, far in away.items() if place in held and far > (condition.radius or 0)]
         if further and min(further) <= WIDEST_RADIUS:
             yield Change(op="set", field=name, strength="must", radius=math.ceil(min(further) / 10) * 10)
@@ -105,26 +106,27 @@ def _rounded(name: str, value: int, *, up: bool) -> int:
 def _fewest_obstacles(constraints: Constraints, names: StockNames, kept: Collection[str]) -> list[tuple[str, ...]]:
     """The smallest sets of must-haves that alone stand between the shopper and some vehicle, commonest first."""
     loose = {name: condition for name, condition in constraints.must.items() if name not in kept}
-    fails = {
-        f"fails_{name}": Case(When(query.test(name, condition, names), then=Value(0)), default=Value(1))
-        for name, condition in loose.items()
-    }
-    if not fails:
+    if not loose:
         return []
-    stock = query.matching({name: held for name, held in constraints.must.items() if name in kept}, names).annotate(
-        **fails
-    )
-    # Leaving out the hopeless rows first spares the database from sorting the whole stock.
-    close = stock.alias(failures=reduce(add, fails.values())).filter(failures__lte=2)
-    groups = close.values_list(*fails).annotate(count=Count("*")) or stock.values_list(*fails).annotate(
-        count=Count("*")
-    )
+    fails = [sql("CASE WHEN {} THEN 0 ELSE 1 END", query.test(name, loose[name], names)) for name in loose]
+    close = [] if kept else [group for rows in _failing_two(loose, fails, names) for group in rows.grouped(fails)]
+    stock = query.matching({name: held for name, held in constraints.must.items() if name in kept}, names)
     found = sorted(
         (sum(failed), -count, tuple(name for name, fail in zip(loose, failed, strict=True) if fail))
-        for *failed, count in groups
-        if count and any(failed)
+        for *failed, count in close or stock.grouped(fails)
+        if any(failed)
     )
     return [obstacles for size, _count, obstacles in found[:2] if size == found[0][0]]
+
+
+def _failing_two(must: query.Musts, fails: list[Sql], names: StockNames) -> Iterator[query.Rows]:
+    """The vehicles that fail two must-haves at most. Each meets one of any three, so indexes can find them in parts."""
+    order = sorted(must, key=lambda name: name not in ("location", "make_model", "body"))
+    for failed, met in enumerate((order[:1], order[1:2], order[2:])[: len(order) + 1]):
+        yield query.matching({name: must[name] for name in met}, names).where(
+            *(untrue(query.test(name, must[name], names)) for name in order[:failed]),
+            sql("{} <= 2", joined(" + ", fails)),
+        )
 
 
 def _loosened_together(constraints: Constraints, obstacles: tuple[str, ...], names: StockNames) -> Offer:
@@ -156,7 +158,7 @@ def better_extremes(constraints: Constraints, names: StockNames) -> list[Offer]:
 
     def reach(changes: tuple[Change, ...]) -> Offer:
         rows = query.matching(_applied(constraints, changes, names).must, names)
-        return Offer(changes, **rows.aggregate(count=Count("*"), reaches=(Max if sort.descending else Min)(sort.field)))
+        return Offer(changes, *rows.aggregate(COUNT, column(sort.field, "MAX({})" if sort.descending else "MIN({})")))
 
     now = reach(()).reaches
     found = [reach((_removal(name),)) for name in constraints.must]
@@ -169,10 +171,21 @@ def unlisted(constraints: Constraints, names: StockNames) -> tuple[int, list[str
     gaps = query.unknown_tests(constraints.must)
     if not gaps:
         return 0, []
-    counts = query.unconfirmed(constraints.must, names).aggregate(
-        total=Count("*"), **{f"no_{name}": Count("id", filter=gap) for name, gap in gaps.items()}
+    rows = query.unconfirmed(constraints.must, names)
+    parts = [rows]
+    if not rows.lead and (lead := next((name for name in ("location", "body") if name in gaps), None)):
+        # An index can seek a value or a blank, but not both at once.
+        parts = [
+            rows.led_by(lead).where(half) for half in (query.test(lead, constraints.must[lead], names), gaps[lead])
+        ]
+    total, *counts = map(
+        sum, zip(*(part.aggregate(COUNT, *map(_count_of, gaps.values())) for part in parts), strict=True)
     )
-    return counts["total"], [name for name in gaps if counts[f"no_{name}"]]
+    return total, [name for name, count in zip(gaps, counts, strict=True) if count]
+
+
+def _count_of(test: Sql) -> Sql:
+    return sql("COUNT(*) FILTER (WHERE {})", test)
 
 
 def mostly_unlisted(constraints: Constraints, names: StockNames) -> list[str]:
@@ -186,7 +199,5 @@ def mostly_unlisted(constraints: Constraints, names: StockNames) -> list[str]:
 @lru_cache(maxsize=1024)
 def _unlisted_share(name: str, bodies: tuple[str, ...], names: StockNames) -> float:
     gap = query.unknown_tests({name: Condition(min=1)})[name]
-    counts = query.matching({"body": Condition(any=bodies)}, names).aggregate(
-        total=Count("*"), blank=Count("id", filter=gap)
-    )
-    return float(counts["blank"] / max(counts["total"], 1))
+    total, blank = query.matching({"body": Condition(any=bodies)}, names).aggregate(COUNT, _count_of(gap))
+    return float(blank / max(total, 1))

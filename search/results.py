@@ -8,11 +8,12 @@ from typing import Any
 
 from django.db import connection
 
-from search import query
+from search import query, ranking
 from search.constraints import Constraints
-from search.models.indexes import FACETED
 from search.names import StockNames
 from search.recheck import Live, objection, read_live
+from search.sql import among, sql, untrue
+from search.tallies import Facets, facets
 
 # More than a page: spares for what the recheck turns away, and enough prices to suggest budgets from.
 LEADERS = 36
@@ -31,13 +32,21 @@ class Page:
 
 
 def find(
-    constraints: Constraints, names: StockNames, size: int, *, skip: Collection[int] = (), unconfirmed: bool = False
+    constraints: Constraints,
+    names: StockNames,
+    size: int,
+    *,
+    skip: Collection[int] = (),
+    unconfirmed: bool = False,
+    faceted: bool = True,
 ) -> Page:
+    """Unless `faceted`, the matches are only counted, and the page has no facets and no lowest price."""
     rows = (query.unconfirmed if unconfirmed else query.matching)(constraints.must, names)
+    if constraints.sort == "distance":
+        rows = rows.led_by("location")
     with _recording() as statements:
-        counted = query.facets(rows, (*_leading_column(constraints), *FACETED))
-        unseen = query.ranked(rows.exclude(id__in=skip) if skip else rows, constraints, names)
-        leaders = dict(unseen.values_list("id", "price")[: max(LEADERS, size)]) if counted.total else {}
+        counted = facets(rows) if faceted else Facets(rows.count(), None, {})
+        leaders = _leaders(rows, counted, constraints, names, max(LEADERS, size), skip) if counted.total else {}
     page = Page(
         counted.total,
         counted.lowest_price,
@@ -58,11 +67,17 @@ def find(
     return page
 
 
-def _leading_column(constraints: Constraints) -> tuple[str, ...]:
-    """Grouping by the narrowing column first lets the database count straight from that column's index."""
-    if constraints.get("must", "make_model").any:
-        return ("nameplate",)
-    return ("location",) if "location" in constraints.must else ()
+def _leaders(
+    rows: query.Rows, counted: Facets, constraints: Constraints, names: StockNames, limit: int, skip: Collection[int]
+) -> dict[int, int]:
+    """What the count has learnt spares the ranking from reading rows that cannot lead."""
+    if skip:
+        rows = rows.where(untrue(among("id", skip)))
+    if counted.counts and constraints.sort == "price_asc":
+        rows = rows.where(sql("price >= {}", counted.lowest_price or 0))
+    elif counted.counts and constraints.sort == "distance":
+        rows = ranking.nearest(rows, counted.counts["location"], constraints.cities, names, limit + len(skip))
+    return ranking.leaders(rows, constraints, names, limit, plenty=counted.total >= ranking.PLENTY)
 
 
 @contextmanager

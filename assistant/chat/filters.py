@@ -1,6 +1,6 @@
 """The filter panel: a form made from the table of fields, whose edits become ordinary changes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +13,7 @@ from search.changes import Change
 from search.constraints import PARTS, Condition, Constraints, Strength
 from search.fields import FIELDS, MAX_RADIUS, Kind
 from search.names import StockNames
-from search.tallies import tally
+from search.tallies import tallies
 
 MOST_LISTED = 60
 OPEN_AT_FIRST = ("body", "price")
@@ -86,18 +86,18 @@ class FilterForm(forms.Form):
             yield {"op": "set", **given}
 
     def sections(self) -> Iterator[Section]:
+        counts = self._counts()
         for name in self.shown:
             numbers = [self[key] for part in ("min", "max", "radius") if (key := f"{name}_{part}") in self.fields]
-            choices = [] if FIELDS[name].kind is Kind.RANGE else self._choices(name)
+            choices = [] if FIELDS[name].kind is Kind.RANGE else self._choices(name, counts[name])
             if choices or FIELDS[name].kind is Kind.RANGE:
                 label = wording.label_with_unit(name, self.names.market)
                 is_open = name in (*OPEN_AT_FIRST, *self.constraints.of(self.strength)) or len(self.shown) == 1
                 yield Section(label, is_open or any(number.errors for number in numbers), numbers, choices)
 
-    def _choices(self, name: str) -> list[tuple[str, str, str, str, bool]]:
+    def _choices(self, name: str, counts: Counter[str]) -> list[tuple[str, str, str, str, bool]]:
         held = self.constraints.get(self.strength, name).wanted
         ticked = self.data.getlist(name) if self.is_bound else held  # type: ignore[attr-defined]
-        counts = self._counts(name, held)
         values = list(dict.fromkeys((*held, *list(counts)[:MOST_LISTED])))
         if name in ("make_model", "location"):
             values.sort(key=lambda value: (value not in held, value))
@@ -112,18 +112,26 @@ class FilterForm(forms.Form):
             for value in values
         ]
 
-    def _counts(self, name: str, held: tuple[str, ...]) -> Counter[str]:
-        """What each value would find with the other filters as they are."""
-        if name == "needs":
-            return Counter(dict.fromkeys(self.names.needs, 0))
-        own = self.constraints.get("must", name)
-        others = self.constraints.with_condition("must", name, Condition(all=own.all, none=own.none))
-        rows = query.matching(others.must, self.names)
-        counts = Counter(tally(rows, name, self.names))
+    def _counts(self) -> dict[str, Counter[str]]:
+        """What each value of each field would find with the other filters as they are."""
+        # Fields that the search doesn't narrow have the same rows, and are counted together.
+        sharing = defaultdict(list)
+        for name in self.shown:
+            if name != "needs" and FIELDS[name].kind is not Kind.RANGE:
+                own = self.constraints.get("must", name)
+                others = self.constraints.with_condition("must", name, Condition(all=own.all, none=own.none))
+                sharing[query.matching(others.must, self.names)].append(name)
+        return {"needs": Counter(dict.fromkeys(self.names.needs, 0))} | {
+            name: self._completed(name, Counter(counts), rows)
+            for rows, fields in sharing.items()
+            for name, counts in tallies(rows, fields, self.names).items()
+        }
+
+    def _completed(self, name: str, counts: Counter[str], rows: query.Rows) -> Counter[str]:
         for broad, narrow in FIELDS[name].covers.items():
             if counts[narrow]:
                 counts[broad] += counts[narrow]
-        for value in held:
+        for value in self.constraints.get(self.strength, name).wanted:
             if value not in counts and name in ("make_model", "trim"):
-                counts[value] = rows.filter(query.test(name, Condition(any=(value,)), self.names)).count()
+                counts[value] = rows.where(query.test(name, Condition(any=(value,)), self.names)).count()
         return counts

@@ -146,7 +146,7 @@ def _list(listing: Listing, names: StockNames, saved: dict[int, int]) -> dict[st
 
 def unnumbered(constraints: Constraints, names: StockNames, saved: dict[int, int]) -> dict[str, Any]:
     """Matches outside any conversation's list, found and rechecked just now."""
-    found = find(constraints, names, PAGE_SIZE)
+    found = find(constraints, names, PAGE_SIZE, faceted=False)
     drawn = [Drawn(None, listed(live, constraints, names), live, "") for live in found.matches]
     return {
         "cards": [card(one, constraints, names, saved) for one in drawn],

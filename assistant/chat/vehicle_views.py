@@ -42,7 +42,7 @@ def vehicle(request: HttpRequest, stock_id: str) -> HttpResponse:
     drawn = draw_by_stock_id([storable(stock_id)], constraints, names)
     if not drawn or (live := drawn[0].live) is None:
         raise Http404
-    alike = find(_like(live.vehicle), names, SIMILAR_SHOWN, skip=[live.vehicle.pk])
+    alike = find(_like(live.vehicle), names, SIMILAR_SHOWN, skip=[live.vehicle.pk], faceted=False)
     similar = [one.vehicle.stock_id for one in alike.matches]
     context = {
         "conversation": conversation,

@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from django.db.models import Count, F, Max, Min, QuerySet
-
 from assistant.tools.contract import Outcome, ToolContext, ToolError
 from assistant.tools.drawing import draw_by_stock_id, facts
 from assistant.tools.inputs import SummariseStock
@@ -12,8 +10,8 @@ from search import query, wording
 from search.changes import Change
 from search.constraints import Condition
 from search.fields import FIELDS, Kind
-from search.models import Vehicle
-from search.tallies import tally
+from search.sql import Sql
+from search.tallies import tallies
 
 MOST_VALUES = 12
 
@@ -28,7 +26,7 @@ def summarise_stock(arguments: SummariseStock, context: ToolContext) -> Outcome:
     summary = summary.but(field=name)
     if arguments.values or (arguments.min, arguments.max) != (None, None):
         wanted = _wanted(arguments, name, context)
-        rows = rows.filter(query.test(name, wanted, names))
+        rows = rows.where(query.test(name, wanted, names))
         summary = summary.but(within=rows.count(), asked_about=wording.describe(name, wanted, names))
         if arguments.pick and FIELDS[name].kind is Kind.RANGE:
             summary = _spread(summary, rows, arguments, context).but(unlisted=0)
@@ -36,7 +34,7 @@ def summarise_stock(arguments: SummariseStock, context: ToolContext) -> Outcome:
         summary = _spread(summary, rows, arguments, context)
     else:
         makes = context.state.constraints.get("must", "make_model").any
-        counts = Counter(tally(rows, name, names, by_model=bool(makes)))
+        counts = Counter(tallies(rows, [name], names, by_model=bool(makes))[name])
         summary = summary.but(
             counts=dict(counts.most_common(MOST_VALUES)),
             other_values=max(0, len(counts) - MOST_VALUES),
@@ -55,13 +53,15 @@ def _wanted(arguments: SummariseStock, name: str, context: ToolContext) -> Condi
         raise ToolError("invalid_input", f"those values or bounds do not fit {name}") from error
 
 
-def _spread(summary: Summary, rows: QuerySet[Vehicle], arguments: SummariseStock, context: ToolContext) -> Summary:
+def _spread(summary: Summary, rows: query.Rows, arguments: SummariseStock, context: ToolContext) -> Summary:
     name, constraints = summary.field, context.state.constraints
-    figures = rows.aggregate(lowest=Min(name), highest=Max(name), listed=Count(name))
-    summary = summary.but(unlisted=max(0, summary.total - figures.pop("listed")), **figures)
-    if arguments.pick is None or summary.lowest is None:
+    lowest, highest, listed = rows.aggregate(query.column(name, "MIN({0}), MAX({0}), COUNT({0})"))
+    summary = summary.but(unlisted=max(0, summary.total - listed), lowest=lowest, highest=highest)
+    if arguments.pick is None or lowest is None:
         return summary
-    end = rows.filter(**{name: figures[arguments.pick]}).order_by(F("score").desc(), "id")
-    drawn = draw_by_stock_id(list(end.values_list("stock_id", flat=True)[:1]), constraints, context.names)
+    figure = lowest if arguments.pick == "lowest" else highest
+    end = rows.where(query.test(name, Condition(min=figure, max=figure), context.names))
+    best = end.select([query.column("stock_id")], Sql("ORDER BY score DESC, id LIMIT 1")).rows()
+    drawn = draw_by_stock_id([stock_id for (stock_id,) in best], constraints, context.names)
     vehicle = next((facts(one, constraints, context.names) for one in drawn if not one.gone), None)
     return summary.but(pick=arguments.pick, vehicle=vehicle)

@@ -1,8 +1,9 @@
 """Our search beside Meilisearch: the top 12, an exact count, three facets, and those rows read.
 
-python -m tests.benchmarks.search_engine [VEHICLES ...]      needs `meilisearch` on PATH
+python -m tests.benchmarks.search_engine [--seed N] [VEHICLES ...]      needs `meilisearch` on PATH
 """
 
+import argparse
 import http.client
 import json
 import random
@@ -18,6 +19,8 @@ import django
 from tests.installations import databases, free_port, installation, median_and_p95, process, wait_for
 
 SEARCHES, ROUNDS = 120, 3
+# A larger stock is loaded first and indexed afterwards, which also leaves its indexes tighter than imports would.
+MOST_LOADED_AS_USUAL = 100_000
 FILTERED = ["body", "fuel", "transmission", "make", "city", "price", "year", "mileage", "seats", "features"]
 MEILI_SORTS = {"best": [], "price_asc": ["price:asc"], "year_desc": ["year:desc"]}
 
@@ -66,7 +69,28 @@ def fill(port, vehicles, count):
         time.sleep(0.5)
 
 
-def measure(label):
+def load(count, seed):
+    django.setup()
+    from django.db import connection, transaction
+
+    from search.installation import current_market
+    from search.models import Vehicle
+    from search.models.indexes import SEARCH_INDEXES
+    from search.stock.sample import sample_vehicles
+    from search.stock.saving import add_vehicles
+
+    with connection.schema_editor() as editor:
+        for index in SEARCH_INDEXES:
+            editor.remove_index(Vehicle, index)
+    with transaction.atomic():
+        add_vehicles(sample_vehicles(current_market(), count, seed=seed))
+    with connection.schema_editor() as editor:
+        for index in SEARCH_INDEXES:
+            editor.add_index(Vehicle, index)
+    connection.cursor().execute("ANALYZE" if connection.vendor == "sqlite" else "VACUUM ANALYZE")
+
+
+def measure(label, port, first_seed):
     django.setup()
     from search.constraints import Constraints
     from search.installation import stock_names
@@ -74,29 +98,25 @@ def measure(label):
     from search.models.indexes import FACETED
     from search.results import find
 
-    port, count = free_port(), Vehicle.objects.count()
-    meilisearch = ["meilisearch", "--no-analytics", "--log-level", "OFF", "--http-addr", f"127.0.0.1:{port}"]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        process(*meilisearch, cwd=folder, stderr=subprocess.DEVNULL) as engine,
-    ):
-        wait_for(f"http://127.0.0.1:{port}/health", engine)
+    count = Vehicle.objects.count()
+    # Each database holds the same stock, so the first one fills the engine for all.
+    if not ask(port, "GET", "/indexes")["results"]:
         fill(port, Vehicle.objects.all(), count)
-        known = Vehicle.objects.exclude(mileage=None).exclude(fuel=None).select_related("location")
-        examples, names = list(known.order_by("id")[:2000]), stock_names()
-        ours, theirs = [], []
-        for seed in range(ROUNDS + 1):
-            for wishes, request in searches(examples, seed):
-                start = time.perf_counter()
-                page = find(Constraints(**wishes), names, 12)
-                middle = time.perf_counter()
-                answer = ask(port, "POST", "/indexes/stock/search", request | {"hitsPerPage": 12, "facets": FACETED})
-                end = time.perf_counter()
-                assert (page.total, len(page.matches)) == (answer["totalHits"], len(answer["hits"])), wishes
-                # The first round only warms both up.
-                if seed:
-                    ours.append((middle - start) * 1000)
-                    theirs.append((end - middle) * 1000)
+    known = Vehicle.objects.exclude(mileage=None).exclude(fuel=None).select_related("location")
+    examples, names = list(known.order_by("id")[:2000]), stock_names()
+    ours, theirs = [], []
+    for number in range(ROUNDS + 1):
+        for wishes, request in searches(examples, first_seed + number):
+            start = time.perf_counter()
+            page = find(Constraints(**wishes), names, 12)
+            middle = time.perf_counter()
+            answer = ask(port, "POST", "/indexes/stock/search", request | {"hitsPerPage": 12, "facets": FACETED})
+            end = time.perf_counter()
+            assert (page.total, len(page.matches)) == (answer["totalHits"], len(answer["hits"])), wishes
+            # The first round only warms both up.
+            if number:
+                ours.append((middle - start) * 1000)
+                theirs.append((end - middle) * 1000)
     (median, p95), (their_median, their_p95) = median_and_p95(ours), median_and_p95(theirs)
     print(
         f"{label}, {count:,}: median {median:.1f} ms against {their_median:.1f} ({median / their_median:.2f}x), "
@@ -104,16 +124,32 @@ def measure(label):
     )
 
 
-def main(sizes):
+def compare(size, seed):
+    port, stock_seed, usual = free_port(), 11 + seed, size <= MOST_LOADED_AS_USUAL
+    meilisearch = ["meilisearch", "--no-analytics", "--log-level", "OFF", "--http-addr", f"127.0.0.1:{port}"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        process(*meilisearch, cwd=folder, stderr=subprocess.DEVNULL) as engine,
+    ):
+        wait_for(f"http://127.0.0.1:{port}/health", engine)
+        for database in databases():
+            with installation(database, size if usual else 0, seed=stock_seed) as made:
+                if not usual:
+                    made.python("-c", f"from {__spec__.name} import load; load({size}, {stock_seed})")
+                measuring = f"measure({database!r}, {port}, {seed * (ROUNDS + 1)})"
+                print(made.python("-c", f"from {__spec__.name} import measure; {measuring}"), end="", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("sizes", metavar="VEHICLES", type=int, nargs="*", default=[100_000])
+    parser.add_argument("--seed", type=int, default=0, help="picks another stock and other searches")
+    options = parser.parse_args()
     if not shutil.which("meilisearch"):
         sys.exit("meilisearch is not on PATH")
-    for size in sizes or [100_000]:
-        for database in databases():
-            with installation(database, size) as made:
-                print(
-                    made.python("-c", f"from {__spec__.name} import measure; measure({database!r})"), end="", flush=True
-                )
+    for size in options.sizes:
+        compare(size, options.seed)
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]])
+    main()

@@ -1,18 +1,22 @@
 import random
+from collections import Counter
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from search import query
+from search import ranking, results
 from search.constraints import Constraints
 from search.explain import split_preferences
 from search.fields import SORTS
 from search.installation import current_market, stock_names
 from search.models import Vehicle
+from search.models.indexes import FACETED
 from search.recheck import objection, read_live
 from search.results import find
+from search.sql import Sql
 from tests.factories import add_vehicle
 from tests.search import strategies
 
@@ -21,6 +25,11 @@ pytestmark = pytest.mark.django_db
 
 def found(**state):
     return [live.vehicle.stock_id for live in find(Constraints(**state), stock_names(), 50).matches]
+
+
+def ids_of(page):
+    assert not page.turned_away
+    return [live.vehicle.pk for live in page.matches]
 
 
 def expected_place(live, constraints, names):
@@ -34,26 +43,69 @@ def expected_place(live, constraints, names):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_query_and_the_recheck_agree_on_matches_and_their_order(seed):
+def test_the_query_and_the_recheck_agree_on_matches_and_their_order(seed, monkeypatch):
     strategies.add_random_stock(random.Random(seed), 150)
     names, stock = stock_names(), read_live(Vehicle.objects.values_list("id", flat=True)).values()
     sizes = []
+    monkeypatch.setattr(results, "LEADERS", 1)
+    monkeypatch.setattr(ranking, "TOP_SCORES", 60)
 
     @settings(max_examples=150)
-    @given(strategies.constraints())
-    def agree(constraints):
+    @given(strategies.constraints(), st.integers(1, 5), st.integers(0, 8))
+    def agree(constraints, size, seen):
         must = constraints.must
         matches = [live for live in stock if not objection(live, must, names)]
         matches.sort(key=lambda live: expected_place(live, constraints, names))
-        ranked = query.ranked(query.matching(must, names), constraints, names)
-        assert list(ranked.values_list("id", flat=True)) == [live.vehicle.pk for live in matches]
+        ids = [live.vehicle.pk for live in matches]
+        # Few matches and plenty are ranked in different ways.
+        for plenty in (1, 1000):
+            monkeypatch.setattr(ranking, "PLENTY", plenty)
+            whole = find(constraints, names, 150)
+            assert ids_of(whole) == ids
+            assert ids_of(find(constraints, names, size, skip=ids[:seen])) == ids[seen : seen + size]
+            counted = find(constraints, names, size, faceted=False)
+            assert (ids_of(counted), counted.total, whole.total) == (ids[:size], len(ids), len(ids))
+        assert whole.lowest_price == min((live.vehicle.price for live in matches), default=None)
+        for name in FACETED:
+            assert whole.facets[name] == Counter(live.value(name) for live in matches)
         possible = {live.vehicle.pk for live in stock if not objection(live, must, names, lenient=True)}
-        unconfirmed = set(query.unconfirmed(must, names).values_list("id", flat=True))
-        assert unconfirmed == possible - {live.vehicle.pk for live in matches}
+        assert set(ids_of(find(constraints, names, 150, unconfirmed=True))) == possible - set(ids)
         sizes.append(len(matches))
 
     agree()
     assert sum(size > 0 for size in sizes) > len(sizes) / 3
+
+
+def test_a_live_row_holds_what_the_orm_reads():
+    strategies.add_random_stock(random.Random(0), 30)
+    stock = read_live(Vehicle.objects.values_list("id", flat=True))
+    assert any(len(live.tags) > 1 for live in stock.values())
+    for row in Vehicle.objects.values():
+        live = stock[row["id"]]
+        assert repr({name: getattr(live.vehicle, name) for name in row}) == repr(row)
+        assert list(live.tags) == sorted(live.vehicle.tags.values_list("slug", flat=True))
+
+
+@pytest.mark.parametrize(
+    ("must", "index"),
+    [
+        ({"fuel": {"any": ["diesel"]}}, "vehicle_by_body"),
+        ({"body": {"any": ["suv"]}, "price": {"min": 9000, "max": 20_000}}, "vehicle_by_body"),
+        ({"make_model": {"any": ["Honda"]}, "fuel": {"any": ["diesel"]}}, "vehicle_by_model"),
+        ({"make_model": {"any": ["Ford"]}, "location": {"cities": ["Dallas, TX"]}}, "vehicle_by_place"),
+    ],
+)
+def test_counting_reads_an_index_and_not_the_wide_rows(must, index):
+    strategies.add_random_stock(random.Random(0), 150)
+    counting = find(Constraints(must=must), stock_names(), 12).statements[0]
+    if connection.vendor == "sqlite":
+        [(*_place, only_step)] = Sql(f"EXPLAIN QUERY PLAN {counting['sql']}", tuple(counting["params"])).rows()
+        assert f"COVERING INDEX {index}" in only_step
+    else:
+        # Its choice follows the size of the stock, so here it is only shown to have an index that serves.
+        connection.cursor().execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off")
+        assert "Index Only Scan" in str(Sql(f"EXPLAIN {counting['sql']}", tuple(counting["params"])).rows())
+        assert Sql("SHOW random_page_cost").rows() == [("1.1",)]
 
 
 def test_paging_neither_repeats_nor_skips_when_the_stock_moves_between_pages():
