@@ -11,6 +11,8 @@ YEARS = range(1950, 2041)
 _DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 # "An extra thousand" is one thousand.
 _ONE_MORE = ("extra", "another", "additional", "further")
+_PARTS_OF_A_DECADE = {"low": 3, "mid": 6, "high": 9, "upper": 9}
+_DECADES = {"teens": 10, "twenties": 20, "thirties": 30, "forties": 40, "fifties": 50}
 _FRACTIONS = {"half": 0.5, "quarter": 0.25, "quarters": 0.25}
 
 
@@ -45,7 +47,7 @@ Found = tuple[Amount, int]
 
 def amount_at(tokens: list[Token], start: int, language: Language) -> Found | None:
     """The amount or range that starts here, and the index after it."""
-    first = _single(tokens, start, language)
+    first = _part_of_a_decade(tokens, start, language) or _single(tokens, start, language)
     if not first:
         return None
     amount, end = first
@@ -57,6 +59,20 @@ def amount_at(tokens: list[Token], start: int, language: Language) -> Found | No
         if second and (between or joint not in ("and", "&")) and (joined := _joined(amount, second[0])):
             return joined, second[1]
     return None if amount.is_bare and tokens[start].text in language.doubtful_numbers else first
+
+
+def _part_of_a_decade(tokens: list[Token], start: int, language: Language) -> Found | None:
+    """“Low 20s” and “high teens” reach as far as 23 and 19 thousand."""
+    units = _PARTS_OF_A_DECADE.get(tokens[start].text)
+    index = start + 1 + (start + 1 < len(tokens) and is_hyphen(tokens, start + 1))
+    word = text_at(tokens, index)
+    if not units or text_at(tokens, start - 1) in ("my", "her", "his", "our", "their") or language.market.code == "in":
+        return None
+    if word in _DECADES:
+        return Amount((_DECADES[word] + units) * 1000, scale=1000), index + 1
+    if len(word) == 2 and word.isdecimal() and word.endswith("0") and text_at(tokens, index + 1) in ("s", "ks"):
+        return Amount((int(word) + units) * 1000, scale=1000), index + 2
+    return None
 
 
 def _joined(low: Amount, high: Amount) -> Amount | None:

@@ -3,13 +3,14 @@
 from itertools import pairwise, takewhile
 
 from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention
+from assistant.reader.pronouns import FILTER_WORDS, follow_pronouns
+from assistant.reader.remarks import set_aside_remarks
 
 # What one can own. "I have 20k" and "one that has a sunroof" are wishes.
 _OWNED = ("make_model", "body", "colour", "fuel", "transmission", "drivetrain", "condition")
 _SPOKEN_OF = ("make_model", "body", "fuel")
-_PRONOUNS = ("those", "them", "one", "some", "another", "these")
-_FILTER_WORDS = ("filter", "search", "requirement", "restriction", "preference", "budget", "limit", "rule")
 _QUOTING = ("i said", "i wrote", "i typed", "i put")
+_MISQUOTING = ("did i say", "i never said", "we never said", "she never said", "he never said", "galti se")
 _ADVERBS = ("just", "already", "recently", "finally", "really", "always", "once", "only", "also", "still")
 
 
@@ -23,10 +24,9 @@ def mark_background(clauses: list[Clause]) -> None:
         previous = clause
     for label, reply in pairwise(clauses):
         _mark_form_label(label, reply)
-    _yield_to_plain_wishes(clauses)
+    set_aside_remarks(clauses)
     _mark_slips_and_reasons([one for clause in clauses for one in clause.mentions])
-    _rescue_budget(clauses)
-    _follow_pronouns(clauses)
+    follow_pronouns(clauses)
 
 
 def _is_told(clause: Clause) -> bool:
@@ -35,7 +35,7 @@ def _is_told(clause: Clause) -> bool:
         lead.text in ("for", "after") and span.amount and span.amount.unit == "years" and not span.text.endswith("old")
         for lead, span in pairwise(clause.mentions)
     )
-    return clause.has_word("past", "stranger") or (kept_for and not clause.says("want", "firm"))
+    return clause.has_word("past", "stranger", "advice") or (kept_for and not clause.says("want", "firm"))
 
 
 def _is_past_tense(clause: Clause) -> bool:
@@ -54,6 +54,11 @@ def _mark_slips_and_reasons(mentions: list[Mention]) -> None:
         if mention.text in _QUOTING and any(one.is_word("correction") for one in mentions[index + 1 : index + 6]):
             for slip in takewhile(lambda one: not one.is_word("correction"), mentions[index:]):
                 slip.roles.add("background")
+        elif mention.text in ("by mistake", "by accident") and index and mentions[index - 1].is_target:
+            mentions[index - 1].roles.add("background")
+            mention.value = "filler" if mention is mentions[-1] else mention.value
+        elif mention.text in _MISQUOTING and index + 1 < len(mentions):
+            mentions[index + 1].roles.add("background")
         elif mention.field in wanted and any(cue.text == "can not drive" for cue in mention.cues):
             mention.roles.add("background")
 
@@ -79,50 +84,6 @@ def _is_on_its_way_out(target: Mention, clause: Clause) -> bool:
     return (
         named and verbal and denial.says("not") and not denial.used and not target.cues and not clause.has_word("with")
     )
-
-
-def _is_remark(clause: Clause) -> bool:
-    """Prose in which nothing asks for its targets, or that tells what they wanted once."""
-    if clause.has_word("formerly"):
-        return True
-    stated = any(one.kind == "value" and clause.beside(one, 1).text in ("is", "are") for one in clause.mentions)
-    worded = len(clause.of_kind("content", "my")) + stated + clause.has_word("was") >= 2 or (
-        stated and len(clause.targets) > 1
-    )
-    asks = clause.says("want", "soft", "firm", "also", "ok") or any(target.cues for target in clause.targets)
-    return worded and not asks
-
-
-def _is_overruled(clause: Clause, later: list[Clause]) -> bool:
-    """A make with any word of prose about it, before a clause that names another or says what is wanted."""
-    makes = [one for one in clause.of_kind("value") if one.field == "make_model"]
-    if not makes or clause.says("want", "soft", "firm") or any(one.cues for one in makes):
-        return False
-    prose = bool(clause.of_kind("content")) or any(one.text in ("is", "been", "at work") for one in clause.mentions)
-    return prose and any(
-        not each.mentions[0].is_word("or", "and")
-        and (each.says("want") or any(one.field == "make_model" and not one.cues for one in each.targets))
-        for each in later
-        if each.targets and (each.sentence != clause.sentence or each.opener == "but" or each.has_word("person"))
-    )
-
-
-def _yield_to_plain_wishes(clauses: list[Clause]) -> None:
-    """A value in a passing remark gives way to one of the same field that is asked for outright."""
-    remarks = [
-        clause
-        for index, clause in enumerate(clauses)
-        if _is_remark(clause) or _is_overruled(clause, clauses[index + 1 : index + 6])
-    ]
-    wished = [one for clause in clauses if clause not in remarks for one in clause.targets if not one.has("background")]
-    fields = {one.field for one in wished if one.kind == "value" and not one.has("also")} - {"features", "needs"}
-    if fields & {"body", "make_model"}:
-        fields.add("make_model")
-    for clause in remarks:
-        if any(one.kind == "value" and one.field in fields for one in clause.targets):
-            for one in clause.targets:
-                if one.field in (*fields, "make_model") or (one.amount and not one.cues):
-                    one.roles.add("background")
 
 
 def _carries_on(previous: Clause, clause: Clause) -> bool:
@@ -172,12 +133,19 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
     if mention.kind == "topic":
         return mention.value == "trade_in" and not clause.question
     if mention.says("own"):
-        return mention.text != "since" or not clause.says("want")
+        willing = mention.text.endswith(" to") and clause.says("also", "ok")
+        return not willing and (mention.text != "since" or not clause.says("want", "firm"))
     dialect = mention.text == "me" and mention is clause.mentions[0] and clause.beside(mention, 1).kind == "value"
     if mention.kind != "my" and not mention.says("have") and not dialect:
         return False
     rest = clause.mentions[clause.mentions.index(mention) + 1 :]
+    if clause.beside(mention, 1).text == "own" and any(one.says("want") for one in clause.mentions):
+        return False
+    if mention.text == "her" and clause.beside(mention, 1).text in ("a", "an", "in", "into", "something"):
+        return False
     for one in rest[:5]:
+        if one.text.endswith(("licence", "license")):
+            return False
         if (one.field in _OWNED and one.kind == "value") or (one.amount and one.amount.is_year):
             if mention.kind != "my" and one.has("not"):
                 return False
@@ -192,23 +160,26 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
 def _is_described(vehicle: Mention, clause: Clause) -> bool:
     """“The van has done 200k” states a fact, where “the van has to be white” makes a wish."""
     stated = clause.beside(vehicle, 1).text in ("is", "has", "has done", "was") and not clause.question
+    stated &= clause.beside(vehicle, 3).text != "one"
     return vehicle.field in ("body", "make_model") and stated and not any(one.is_cue for one in clause.mentions[:5])
 
 
 def _names_a_wish(value: Mention, clause: Clause) -> bool:
     """“My Honda filter” is about the search."""
-    return clause.beside(value, 1).text in _FILTER_WORDS
+    return clause.beside(value, 1).text in FILTER_WORDS
 
 
 def _is_adjective(mention: Mention, rest: list[Mention]) -> bool:
     if mention.amount:
-        return mention.amount.unit == "years"
+        return mention.amount.unit in ("years", "doors") or (mention.amount.is_bare and mention.amount.value < 10)
     return mention.kind in ("content", "strange") and (
         mention is rest[0] or (mention is rest[1] and rest[0].kind == "word")
     )
 
 
 def _opens_wish(mention: Mention, clause: Clause) -> bool:
+    if mention.text == "back to" or clause.beside(mention, -1).text in ("i was", "we were", "were"):
+        return not clause.has_word("was")
     if mention.text in ("wants", "wanted", "needs", "needed"):
         # "The garage wants £900" and "it needs a clutch" go on with the story.
         subject = clause.beside(mention, -1)
@@ -223,6 +194,10 @@ def _survives(mention: Mention, clause: Clause) -> bool:
     """What is a wish even in the middle of a story."""
     if mention.field == "needs":
         return not clause.has_word("past")
+    if mention.kind in ("value", "field") and any(
+        cue.kind == "after" for cue in mention.cues if cue.says("soft", "firm")
+    ):
+        return True
     if mention.has("not", "except") and mention.kind == "value" and not clause.has_word("stranger"):
         return any(cue.text not in ("not", "never", "did not", "could not", "would not") for cue in mention.cues)
     if mention.kind == "value" and mention.field == "location":
@@ -236,52 +211,8 @@ def _survives(mention: Mention, clause: Clause) -> bool:
         return False
     if any(cue.says("max", "min", "from") and cue.kind != "before" for cue in mention.cues) or mention.has("max"):
         return not clause.has_word("stranger")
-    if mention.has("up", "down") and not clause.has_word("stranger"):
+    capped = mention.has("under") or (mention.has("not") and mention.has("over"))
+    if (mention.has("up", "down") or (capped and not clause.has_word("past"))) and not clause.has_word("stranger"):
         return True
     budgeted = any(one.text in ("budget", "to spend", "spend", "afford") for one in clause.of_kind("field"))
     return mention.amount.unit == "people" or (budgeted and not mention.amount.is_year and not clause.has_word("past"))
-
-
-def _rescue_budget(clauses: list[Clause]) -> None:
-    """“Insurance gave me 17k, so that is my budget” points back at a figure in the story."""
-    money: Mention | None = None
-    for clause in clauses:
-        amounts = [one for one in clause.mentions if one.amount and one.amount.unit in ("", "money")]
-        pointing = any(one.text in ("that", "which", "it", "this") for one in clause.mentions)
-        named = [one for one in clause.mentions if one.field == "price" or one.says("max")]
-        if money and named and pointing and not amounts:
-            money.roles.discard("background")
-            named[0].used = True
-        money = next((one for one in reversed(amounts) if one.amount and not one.amount.is_year), money)
-
-
-def _follow_pronouns(clauses: list[Clause]) -> None:
-    """“I tried a CX-5, show me those” wants it after all, and “Kias get stolen, skip those” rules it out."""
-    vehicles = [one for clause in clauses for one in clause.of_kind("value") if one.field in _SPOKEN_OF]
-    for clause in clauses:
-        for cue, pronoun in pairwise(one for one in clause.mentions if one.text not in ("of", "me", "at", "to")):
-            earlier = [one for one in vehicles if one.end <= cue.start]
-            if not earlier or len(earlier) < len(vehicles) or clause.beside(pronoun, 1).kind in ("content", "field"):
-                continue
-            subject = earlier[-1]
-            if subject.has("ok", "also", "tolerate", "soft") or clause.beside(pronoun, 1).text in _FILTER_WORDS:
-                continue
-            if cue.says("not", "except", "remove") and pronoun.text in ("those", "them", "that", "one", "another"):
-                subject.roles = {"not"}
-                subject.cues = [cue]
-                cue.used = True
-            elif cue.says("want") and pronoun.text in _PRONOUNS and (pronoun.text != "one" or not subject.has("own")):
-                for one in _listed_with(subject, earlier, clauses):
-                    one.roles.discard("background")
-
-
-def _listed_with(last: Mention, vehicles: list[Mention], clauses: list[Clause]) -> list[Mention]:
-    """After "a Honda or a Toyota", "those" means both."""
-    clause = next(one for one in clauses if last in one.mentions)
-    listed = [last]
-    for one in reversed(clause.mentions[: clause.mentions.index(last)]):
-        if one in vehicles and one.field == last.field:
-            listed.append(one)
-        elif not (one.is_word("or", "and") or one.text in ("a", "an", "the")):
-            break
-    return listed

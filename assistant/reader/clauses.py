@@ -1,11 +1,16 @@
 """Stage 4: mentions to clauses, the reach within which cues act."""
 
-from assistant.reader.mention import Clause, Mention
+from itertools import takewhile
+
+from assistant.reader.mention import Clause, Mention, is_substance
 
 SENTENCE_ENDS = (".", "!", "?", "\n", ";")
 PAUSES = (",", "-", "(", ")", ":")
 # A longer run is cut, which keeps the work on a message in proportion to its length.
 LONGEST_CLAUSE = 40
+_SUBJECTS = ("i", "we", "she", "he", "mine")
+# After one of these, a subject goes on with the same thought.
+_LINKS = ("that", "which", "what", "if", "whether", "one", "ones", "like", "than", "or", "do", "can", "could", "should")
 
 
 def split_clauses(mentions: list[Mention]) -> list[Clause]:
@@ -81,9 +86,24 @@ def _starts_clause(mentions: list[Mention], index: int, current: Clause) -> bool
             return True
         # "Hybrid is a must and a sunroof would be a bonus": the first half already has its verdict.
         return current.mentions[-1].kind in ("after", "either") or not current.mentions[-1].is_target
-    if mention.is_word("person") and mention.text in ("i", "we") and following:
-        return following[0].says("want", "soft", "not", "needless") and bool(current.targets)
-    return False
+    if not current.targets or not following:
+        return False
+    if (
+        mention.is_word("person")
+        and mention.text in ("i", "we")
+        and following[0].says("want", "soft", "not", "needless")
+    ):
+        return True
+    return _brings_a_subject(mentions, index)
+
+
+def _brings_a_subject(mentions: list[Mention], index: int) -> bool:
+    """Dictation has no commas: "a Jazz please I've had three"."""
+    mention = mentions[index]
+    if mention.text.split()[0] not in _SUBJECTS or mention.kind == "after" or mentions[index - 1].text in _LINKS:
+        return False
+    rest = takewhile(lambda one: one.kind != "mark", mentions[index : index + LONGEST_CLAUSE])
+    return any(is_substance(one) or one.is_word("past", "was") or one.says("own") for one in rest)
 
 
 def _is_exception(but: Mention, clause: Clause) -> bool:

@@ -7,14 +7,16 @@ from assistant.reader.drafts import FORGETTING, Drafter, field_of, radius_part
 from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
 from search.fields import FIELDS
 
+_ADDING = ("add", "another", "an extra", "throw in", "chip in")
+
 
 class FigureWisher(Drafter):
     def _amount(self, mention: Mention, clause: Clause) -> None:
         name, market = mention.field, self.context.names.market
         assert mention.amount
-        if mention.has(*FORGETTING) and not mention.has(*SHIFTS, "soft"):
+        if mention.has(*FORGETTING) and not mention.has(*SHIFTS, "soft", "not"):
             self._draft("remove", field_of(name), mention, **radius_part(name))
-        elif mention.has(*SHIFTS) and self._is_relative(mention, clause):
+        elif mention.has(*SHIFTS) and self._is_relative(mention, clause) and not self._is_first_radius(mention):
             self._shift(mention, clause)
         elif mention.has("not", "except", "replaced") and not mention.has(*BOUNDS) and not mention.amount.or_more:
             mention.used = len(self._said(name)) > 1
@@ -25,6 +27,10 @@ class FigureWisher(Drafter):
             self._draft("set", "location", mention, radius=radius)
         else:
             self._bound(mention, clause)
+
+    def _is_first_radius(self, mention: Mention) -> bool:
+        """“+30 miles” around a town that had none."""
+        return mention.field == "radius" and self.held.get("must", "location").radius is None and mention.has("up")
 
     def _bound(self, mention: Mention, clause: Clause) -> None:
         name, market = mention.field, self.context.names.market
@@ -40,11 +46,17 @@ class FigureWisher(Drafter):
         if not mention.has(*BOUNDS) and name in ("year", "mileage") and self._restates_one_end(mention, clause):
             value = whole(values_of(mention.amount, name, market, self.context.today)[0])
             low, high = (value, None) if condition.min is not None else (None, value)
+        if clause.says("min") and mention.has(*SHIFTS) and not mention.has(*BOUNDS):
+            # "Bring the bottom end down to 14".
+            low, high = low or high, None
         if self.corrected_at >= 0:
             low, high = self._corrected_bounds(mention, low, high)
             self._drop_mistaken_bound(mention)
         elif name == "year" and low and high:
             low, high = self._span_of_years(low, high)
+        if name == "year" and high is None and condition.max is not None and condition.max == condition.min:
+            # "2021 or newer" after "a 2023" lifts that one year.
+            self._draft("remove", name, mention, part="max")
         strength = "prefer" if mention.has("soft") and not mention.has("firm") else None
         self._draft("set", name, mention, min=low, max=high, strength=strength)
 
@@ -85,16 +97,23 @@ class FigureWisher(Drafter):
         """“Raise it by 3k” moves the bound, and “raise it to 13k” sets it."""
         amount, previous = mention.amount, clause.beside(mention, -1)
         assert amount
+        if previous.is_word("to") and amount.unit != "percent":
+            return False
         if (
             amount.unit in ("percent", "years")
             or previous.is_word("by")
             or clause.beside(mention, 1).text in ("more", "extra", "higher", "less")
         ):
             return True
-        lead = clause.mentions[: clause.mentions.index(mention)][-3:]
-        if any(one.is_word("to") for one in lead[-2:]) or mention.has(*BOUNDS) or amount.upper or amount.is_year:
+        lead = clause.mentions[: clause.mentions.index(mention)][-2:]
+        if (
+            (any(one.is_word("to") for one in lead) and not previous.says(*SHIFTS))
+            or mention.has(*BOUNDS)
+            or amount.upper
+            or amount.is_year
+        ):
             return False
-        if any(cue.kind == "after" or cue.text in ("add", "another", "an extra") for cue in mention.cues):
+        if any(cue.kind == "after" or cue.text in _ADDING for cue in mention.cues):
             return True
         condition = self.held.get("must", mention.field) if mention.field in FIELDS else None
         bound = condition and (condition.max or condition.min)

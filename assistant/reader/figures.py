@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 from assistant.reader.amounts import Amount
 from assistant.reader.bounds import CEILINGS, lowest_price, written_out
+from assistant.reader.drafts import field_of
 from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
 from assistant.reader.party import count_the_party
-from assistant.reader.sizes import WEIGHTS, could_be, nearest_in_size
+from assistant.reader.sizes import LIKE_SIZE, WEIGHTS, could_be, nearest_in_size
 from assistant.reader.surroundings import (
     LONGEST_JOURNEY,
     counts_luggage,
@@ -42,6 +43,10 @@ FIELD_OF_UNIT = {
     "hp": "power",
     "kw": "power",
 }
+
+
+def _widens(mention: Mention) -> bool:
+    return any(cue.text.startswith(("widen", "expand", "extend", "broaden")) for cue in mention.cues)
 
 
 @dataclass
@@ -106,12 +111,13 @@ class Measurer:
     def _field_named_alone_before(self, clause: Clause) -> str:
         """“Mileage, 50 thousand at most”."""
         index = self.clauses.index(clause)
-        said = [one for one in self.clauses[index - 1].mentions if one.kind != "word"] if index else []
+        before = self.clauses[index - 1].mentions if index else []
+        said = [one for one in before if one.kind != "word" and not one.is_cue]
         alone = len(said) == 1 and said[0].kind == "field" and not said[0].used and said[0].field in RANGES
         return said[0].field if alone else ""
 
     def _is_vehicle_age(self, mention: Mention, clause: Clause) -> bool:
-        if any(clause.beside(mention, step).is_word("person") for step in (-1, -2, 1)):
+        if any(clause.beside(mention, step).is_word("person") for step in (-1, -2, 1)) and not mention.has(*SHIFTS):
             return False
         if mention.has(*BOUNDS, *SHIFTS):
             return not any(one.kind == "topic" for one in clause.mentions)
@@ -133,8 +139,13 @@ class Measurer:
         fuels = [one.value for each in self.clauses for one in each.mentions if one.field == "fuel"]
         electric = "electric" in (*fuels, *self.state.constraints.get("must", "fuel").any)
         ranged = any(one.field == "range" for each in self.clauses for one in each.mentions) or self._holds("range")
-        if not mention.has(*BOUNDS, "about") and not amount.or_more and not is_terse(clause):
+        willing = clause.has_word("ought") or any(one.text in ("would", "could", "will") for one in clause.mentions)
+        if not mention.has(*BOUNDS, "about") and not amount.or_more and not is_terse(clause) and not willing:
             return "aside"
+        if self.state.constraints.cities and (
+            mention.has(*SHIFTS) or _widens(mention) or clause.beside(mention, -1).text == "drive"
+        ):
+            return "range" if self._recent_fields()[:1] == ["range"] else "radius"
         if (electric or ranged) and not mention.has("max", "under"):
             return "range"
         somewhere = any(one.field == "location" for each in self.clauses for one in each.mentions)
@@ -187,6 +198,9 @@ class Measurer:
         if word == "seats" and counts_luggage(mention, clause):
             mention.kind = "wish"
             return ""
+        if word == "mileage" and mention.has(*SHIFTS) and amount.is_bare and amount.value < LONGEST_JOURNEY:
+            # "20 more miles".
+            word = next((name for name in self._recent_fields() if name in DISTANCES), word)
         if word and could_be(amount, word, self.market):
             return word
         if mention.has(*SHIFTS):
@@ -194,7 +208,7 @@ class Measurer:
         if clause.beside(mention, -1).is_word("by"):
             # A shift, and we can't tell which way.
             return ""
-        if quoted := self._held_at(amount) or self._loosens_mileage(mention, amount):
+        if quoted := self._held_at(amount) or self._loosens_mileage(mention, amount) or self._revises(mention, clause):
             return quoted
         if last == "mileage" and mention.has("ok") and amount.scale > 1:
             return last
@@ -259,6 +273,32 @@ class Measurer:
             else ""
         )
 
+    def _revises(self, mention: Mention, clause: Clause) -> str:
+        """A plain figure in a sentence, near in size to a bound that was just set: "260 is plenty", "I only need 6000"."""
+        amount = mention.amount
+        assert amount
+        lone = sum(len(each.mentions) for each in self.clauses) == 1
+        if (
+            not amount.is_bare
+            or amount.upper
+            or lone
+            or len(clause.of_kind("content")) > 1
+            or counts_something(mention, clause)
+        ):
+            return ""
+        if any(one.is_target and one.kind != "amount" and one.text != "make" for one in clause.mentions) or mention.has(
+            *BOUNDS, "about"
+        ):
+            return ""
+        for name in (*self._recent_fields()[:1], *(() if amount.value > 200 else ("price",))):
+            held = [one for *_, one in self.state.constraints.conditions() if _[1] == field_of(name)]
+            bounds = [bound for one in held for bound in (one.min, one.max, one.radius) if bound]
+            value = written_out(amount.value, name, self.market)
+            reach = LIKE_SIZE * (2 if name == "radius" else 1)
+            if name != "year" and any(bound / reach <= value <= bound * reach for bound in bounds):
+                return name
+        return ""
+
     def _explains_low_mileage(self, mention: Mention) -> bool:
         """“Low miles, say under 40k”, where the budget is known already."""
         mentions = [one for clause in self.clauses for one in clause.targets]
@@ -318,9 +358,13 @@ class Measurer:
         prices = [
             (one, clause) for clause in self.clauses for one in clause.mentions if one.amount and one.field == "price"
         ]
-        if len(prices) != 2 or any(
-            clause.has_word("correction", "was") or clause.of_kind("content") or one.has(*SHIFTS)
-            for one, clause in prices
+        if (
+            len(prices) != 2
+            or prices[0][0].has("background")
+            or any(
+                clause.has_word("correction", "was") or clause.of_kind("content") or one.has(*SHIFTS)
+                for one, clause in prices
+            )
         ):
             return
         if any(

@@ -81,6 +81,10 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
             or after.is_word("to")
             or (introduced and after.text != "ones")
         )
+    if mention.text == "used" and after.text in ("a", "an", "my", "the", "it"):
+        return False
+    if after.text == "person" and mention.field == "body":
+        return False
     if mention.text == "stick":
         return not (noun_follows or after.amount or words.is_a("after_verb", after.text) or after.says("up"))
     if mention.field == "colour" and (before.text in ("a", "an", "the") or before.kind == "my"):
@@ -137,6 +141,9 @@ def _steals_a_word(tokens: list[Token], phrase: tuple[Meaning, int], words: Voca
     rival = words.staff.match(tokens, end - 1) or words.language.phrases.match(tokens, end - 1)
     if rival and rival[1] > end and rival[0].kind in ("value", "sort", "leaning", "count", "wish"):
         return meaning.kind not in ("sort", "leaning")
+    if rival and rival[1] > end and meaning.kind == "leaning" and amount_at(tokens, rival[1], words.language):
+        # "Spend less than 10k".
+        return True
     amount = amount_at(tokens, end - 1, words.language)
     return bool(amount and amount[1] > end and meaning.kind != "position" and not amount[0].is_bare)
 

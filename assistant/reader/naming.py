@@ -18,6 +18,8 @@ LONGEST_NAME = 6
 # A town whose name is an ordinary word needs this many people, or a capital letter, to be read as one.
 SIZEABLE_POPULATION = 50_000
 
+_INTRODUCTIONS = (["this", "is"], ["name", "is"], ["i", "am"], ["call", "me"])
+
 Found = tuple[Meaning, int]
 
 
@@ -60,7 +62,10 @@ class Namer:
         for key, end in self._keys(start):
             for form in dict.fromkeys((key, key.removesuffix("s"), key.removesuffix("es"))):
                 if form in self.words.names and (form == key or len(form) > 2 or not form.isalpha()):
-                    if form != key and self.words.is_a("everyday", form):
+                    foreign = (form in english() or key in english()) and not any(
+                        one.local for one in self.words.names[form]
+                    )
+                    if form != key and (foreign or self.words.is_a("everyday", form)):
                         continue
                     yield self.words.names[form], key, end
 
@@ -94,7 +99,7 @@ class Namer:
         for model in (
             self.words.stock.models_named(make) if len(word) > 4 and (not meaning or meaning.kind == "word") else ()
         ):
-            slips = 2 if len(word) >= LONG_WORD and word not in english() else 1
+            slips = 2 if len(word) >= LONG_WORD - 1 and word not in english() else 1
             if 0 < OSA.distance(word, fold(model.model)) <= slips:
                 return Meaning("value", f"{make} {model.model}", "make_model"), start + 1
         return None
@@ -120,7 +125,12 @@ class Namer:
             listed = len(self.earlier) > 1 and self.earlier[-2].field == "make_model"
             introduced |= listed and before.text in ("versus", "v", "/", ",", "and")
             return introduced and (self._is_in_play(named) or not key.endswith("0"))
+        if self._is_a_road(key, start):
+            return False
         spaced = sum(not token.glued for token in tokens[1:])
+        if spaced and tokens[0].kind == "number" and tokens[-1].text in ("i", "a", "e", "d"):
+            # "120 I guess".
+            return False
         if spaced > len(named.written.replace("-", " ").split()) - 1 and language.is_ordinary(tokens[0].text):
             # "A 4" and "is 300" only look like A4 and IS300.
             amount = amount_at(self.tokens, start + 1, language)
@@ -128,9 +138,22 @@ class Namer:
                 return False
         if len(key) <= 2 and key.isalpha():
             return named.local and not language.is_ordinary(key) and (not named.model or self._is_in_play(named))
+        if len(tokens) == 1 and named.model and not named.local and not tokens[0].capital and self._is_in_prose():
+            return False
         if len(tokens) > 1 or not language.is_ordinary(key):
             return named.local or not named.model or not all(language.is_ordinary(token.text) for token in tokens)
         return named.local and self._stands_as_noun(key, start, end, bool(self.words.stock.models_named(named.value)))
+
+    def _is_a_road(self, key: str, start: int) -> bool:
+        """“On the M6”."""
+        lead = [text_at(self.tokens, start - back) for back in (2, 1)]
+        numbered = key[0] in "am" and key[1:].isdigit() and self.words.language.market.code == "uk"
+        return (
+            numbered
+            and lead[0] in ("on", "up", "down", "along", "off")
+            and lead[1] == "the"
+            and not self._makes_in_play()
+        )
 
     def _is_in_prose(self) -> bool:
         """Whether the words just before are about something other than what they want."""
@@ -155,7 +178,9 @@ class Namer:
         if before.kind == "word" and words.is_a("before_noun", previous):
             return False
         if before.kind == "content" and not words.is_a("adjective", previous):
-            return token.capital and not words.is_a("everyday", word)
+            # "Throw accords in", while models are being chosen.
+            listed = in_stock and word.endswith("s") and bool(self._makes_in_play())
+            return (token.capital or listed) and not words.is_a("everyday", word)
         if words.is_a("before_verb", previous) and not words.is_a("switching", text_at(self.tokens, start - 2)):
             return previous == "not" and not words.is_a("everyday", word) and not words.is_a("after_verb", following)
         if words.is_a("after_verb", following) and (previous not in ("a", "an", "the") or words.is_a("everyday", word)):
@@ -238,6 +263,8 @@ class Namer:
         stocked = key in self.words.cities or any(place.name in self.words.cities.values() for place in places[:1])
         sizeable = stocked or tokens[0].capital or places[0].population >= WELL_KNOWN_POPULATION
         cued = self._leads_to_place(start) or (sizeable and self._follows_place(end)) or self.asked_for_place
+        if [text_at(self.tokens, start - back) for back in (2, 1)] in _INTRODUCTIONS and not self._follows_place(end):
+            return False
         capital = tokens[0].capital and start > 0 and self.tokens[start - 1].kind != "mark"
         if all(token.text in language.words for token in tokens) and not stocked:
             return self._is_large(places) and (cued or capital) and (len(tokens) > 1 or capital)

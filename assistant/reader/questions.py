@@ -6,7 +6,7 @@ from itertools import groupby
 from assistant.reader.bounds import bounds_of
 from assistant.reader.contract import Context
 from assistant.reader.drafts import FORGETTING
-from assistant.reader.mention import EDGE, Clause, Mention
+from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention
 from assistant.reader.references import References
 from assistant.tools.inputs import (
     PAGE_SIZE,
@@ -65,7 +65,7 @@ class Sentence:
             return AskShopper(topic="which_vehicle")
         if self.context.shown and (self._weighs_a_need() or self._is_about_the_page()):
             return self._describe(self.references.compared(), self.clauses)
-        return self._about_stock() if self.question else None
+        return self._about_stock() if self.question and not self.sorting else None
 
     def _take(self, clauses: list[Clause]) -> list[Mention]:
         for clause in clauses:
@@ -196,7 +196,8 @@ class Sentence:
         named = {one.field for one in targets if one.kind in ("value", "amount")}
         fields = _asked_fields(targets)
         summary = None
-        if opener.value == "count" and len(named) <= 1 and named <= FIELDS.keys() - {"needs"}:
+        bounded = opener.text == "number of" and any(one.has(*BOUNDS) for one in targets)
+        if opener.value == "count" and len(named) <= 1 and not bounded and named <= FIELDS.keys() - {"needs"}:
             summary = self._count(fields[0] if fields else None, targets)
         elif named or any(one.cues for one in targets):
             return None
@@ -224,7 +225,11 @@ class Sentence:
 def read_requests(text: str, clauses: list[Clause], context: Context) -> list[Frozen]:
     requests: list[Frozen] = []
     named: list[int] = []
-    sorting = any(one.says("sort") or one.field == "sort" for clause in clauses for one in clause.mentions)
+    sorting = any(
+        one.says("sort") or one.field == "sort" or one.is_word("to_the_top")
+        for clause in clauses
+        for one in clause.mentions
+    )
     for _number, grouped in groupby(clauses, key=lambda clause: clause.sentence):
         if open_clauses := [clause for clause in grouped if not clause.handled]:
             sentence = Sentence(text, open_clauses, context, named, sorting)

@@ -98,7 +98,7 @@ class References:
         highest = HIGHEST_NUMBERED if numbered else PAGE_SIZE
         if not amount.is_bare or any(end % 1 or not 1 <= end <= highest for end in amount.ends):
             return []
-        labelled = numbered or before.text in ("car", "no")
+        labelled = numbered or before.text in ("car", "no", "vehicle")
         if not labelled and any(one.kind == "field" and one.field == "seats" for one in (before, after)):
             return []
         bounded = any(cue.value not in ("about", "not") for cue in mention.cues if cue.is_cue) and not self.used
@@ -120,7 +120,7 @@ class References:
             and not bounded
         )
         asked |= before.text in ("if", "whether") and after.text in ("has", "is", "comes with", "does")
-        versus = after.text == "versus" or (amount.upper is not None and self._is_asking() and not mention.field)
+        versus = after.text in ("versus", "v") or (amount.upper is not None and self._is_asking() and not mention.field)
         if labelled or listed or asked or versus or self.intents & _ABOUT_VEHICLES or after.text in ("number", "wala"):
             ends = [int(end) for end in amount.ends]
             return list(range(ends[0], ends[-1] + 1)) if " to " in mention.text else ends

@@ -1,6 +1,7 @@
 """Stage 5: each cue gives its role to the targets within its reach."""
 
 from collections.abc import Iterable
+from itertools import pairwise, takewhile
 
 from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, Clause, Mention, is_substance
 from assistant.reader.senses import settle_senses
@@ -29,6 +30,9 @@ AFTERTHOUGHTS = (
 )
 # People list several of these. After "no diesel," a lone "petrol" is what they want instead.
 LONG_LISTS = ("make_model", "colour", "body", "features", "location")
+# A cue that ends so has an object of its own: "don't care what it looks like".
+_ASKS_ON = ("what", "which", "if", "whether")
+_SHRUGS = ("it is not", "it is no", "that is not", "i will not", "we will not", "without", "can live", "will live")
 _REFUSALS = ("no", "no thanks", "no way", "never again", "none", "not for me", "no thank you", "never")
 
 
@@ -39,6 +43,7 @@ def assign_roles(clauses: list[Clause]) -> None:
             if cue.is_cue and cue.value not in INERT:
                 _give(cue, _reach(cue, clause))
     _spread_headings(clauses)
+    _rank_likes_below_musts(clauses)
     for index, clause in enumerate(clauses):
         if index:
             _continue_list(clauses[index - 1], clause, clauses[index + 1 : index + 2])
@@ -58,7 +63,7 @@ def _give(cue: Mention, targets: Iterable[Mention]) -> None:
             # "Nothing that isn't automatic". A plain "no" only repeats: "don't show me no Rams".
             target.roles.remove("not")
         else:
-            target.roles.add(cue.value)
+            target.roles |= {"soft", "not"} if cue.value == "disliked" else {cue.value}
         target.cues.append(cue)
 
 
@@ -67,13 +72,16 @@ def _reach(cue: Mention, clause: Clause) -> list[Mention]:
     ahead, behind = clause.mentions[index + 1 :], clause.mentions[:index][::-1]
     if cue.value in MEASURES:
         return _measured(cue, ahead, behind)
-    if cue.value in (*REJECTIONS, "any", "tolerate"):
+    if cue.value in (*REJECTIONS, "any", "tolerate", "disliked"):
         first, second = (behind, ahead) if cue.kind == "after" else (ahead, behind)
         found = _listed(cue, first)
         turns_round = cue.value == "needless" or (cue.value in ("not", "any") and not any(map(is_substance, first)))
         if cue.text in ("no", "nothing", "not", "na", "never", "all", "any"):
             # "Diesel is not preferred" looks back, and a trailing "no" does not.
             turns_round = bool(ahead) and ahead[0].kind == "after" and ahead[0].says("soft", "ok", "want")
+        if cue.kind == "after" and not behind and any(one.says("want", "only", "firm") for one in ahead):
+            # "Nahi, CNG hi chahiye" without its comma.
+            return []
         return found or (_listed(cue, second) if turns_round else [])
     if cue.value in STRENGTHS:
         if cue.kind == "after" or (cue.kind == "either" and not _covered_ahead(ahead)):
@@ -156,8 +164,9 @@ def _listed(cue: Mention, side: list[Mention]) -> list[Mention]:
             joint = ""
         elif mention.is_word("or", "and"):
             joint = mention.value
-        elif mention.text in ("ok", "anyway", "alright") and cue.kind == "before":
-            # Dictation has these in place of a full stop.
+        elif cue.kind == "before" and (
+            mention.text in ("ok", "anyway", "alright") or _starts_afresh(cue, mention, side)
+        ):
             break
         elif found and joint != "or" and (mention.is_word("with", "for", "person") or mention.text == "in"):
             break
@@ -171,6 +180,13 @@ def _listed(cue: Mention, side: list[Mention]) -> list[Mention]:
         elif mention.is_cue and mention.kind == "after" and cue.kind == "after" and mention.value in REJECTIONS:
             break
     return _without_head_noun(cue, found)
+
+
+def _starts_afresh(cue: Mention, mention: Mention, side: list[Mention]) -> bool:
+    """A denial that has had its object reaches no further: "none of it I just want", "doesn't go in the Corsa"."""
+    index = side.index(mention)
+    placed = mention.text == "in" and index == 1 and side[0].text in ("go", "fit") and cue.says("not")
+    return placed or (index > 0 and mention.text in ("i", "we"))
 
 
 def _is_after_adjective(target: Mention, side: list[Mention]) -> bool:
@@ -248,6 +264,15 @@ def _spread_headings(clauses: list[Clause]) -> None:
             headings = []
 
 
+def _rank_likes_below_musts(clauses: list[Clause]) -> None:
+    """In "must have CarPlay, would like a sunroof", the contrast softens the second."""
+    for clause, following in pairwise(clauses):
+        liking = next((one for one in following.mentions if one.text.endswith(("would like", "would love"))), None)
+        if liking and clause.says("firm") and clause.sentence == following.sentence:
+            liking.value = "soft"
+            _give(liking, _reach(liking, following))
+
+
 def _is_bare_list(clause: Clause) -> bool:
     return bool(clause.targets) and all(
         one.kind in ("value", "wish", "field") or one.is_word("or", "and", "filler", "vehicle")
@@ -281,8 +306,24 @@ def _share_verdict(previous: Clause, clause: Clause) -> None:
                 _give(cue, [one for one in previous.targets if one.field == first.field])
 
 
+def _concedes(clause: Clause) -> bool:
+    """“But it's not that deep”, “though I could manage without”."""
+    if clause.opener != "but" or clause.targets or clause.says("want", "firm"):
+        return False
+    said = " ".join(one.text for one in clause.mentions)
+    shrugs = any(f" {words} " in f" {said} " for words in _SHRUGS)
+    return shrugs or clause.says("soft", "needless", "tolerate")
+
+
 def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> None:
-    if any(is_substance(one) and one.field != "price" and one.kind != "pointer" for one in clause.mentions):
+    if _concedes(clause) and before and (liked := [one for one in before[0].targets if not one.has("not")]):
+        for one in clause.mentions:
+            one.kind, one.value = "word", "filler"
+        clause.mentions[0].kind, clause.mentions[0].value = "after", "soft"
+        _give(clause.mentions[0], [one for one in liked if one.field == liked[-1].field])
+    # A reason may follow: "just nicer for the signwriting".
+    remark = takewhile(lambda one: not one.is_word("for"), clause.mentions)
+    if any(is_substance(one) and one.field != "price" and one.kind != "pointer" for one in remark):
         return
     for cue in clause.mentions:
         if cue.has("heading"):
@@ -290,13 +331,20 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
         if (
             (cue.text in _REFUSALS or (cue.says("not") and cue.kind == "after" and clause.opener == ","))
             and before
+            and len(clause.mentions) <= 3
             and (cue.text != "no" or not after or clause.opener == ":")
             and not clause.says("soft", "needless")
         ):
             _give(cue, [one for one in before[0].targets if one.kind == "value"][-1:])
         if cue.says("remove", "drop") and before and _ends_in_pronoun(clause):
-            _give(cue, [one for one in before[0].targets if one.kind in ("value", "field") and not one.cues][-1:])
-        if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine"):
+            _give(cue, [one for one in before[0].targets if one.kind == "field" and not one.cues][-1:])
+        if cue.says("disliked") and before:
+            _give(cue, before[0].targets[-1:])
+        if not cue.says(*AFTERTHOUGHTS) or (
+            cue.says("needless") and cue.kind == "before" and cue.text.endswith(_ASKS_ON)
+        ):
+            continue
+        if cue.text in ("ok", "fine"):
             continue
         earlier = [
             one

@@ -15,6 +15,8 @@ _LEADING = {"min": "over", "max": "under", "from": "newer", "until": "older"}
 _ADDRESSES = ("man", "mate", "dude", "bro", "sir", "madam", "yaar", "yar", "bhai", "bhaiya", "ji", "boss")
 _STEPS = {"cheaper": "down", "dearer": "up", "pricier": "up"}
 _FOR_THAN = ("of", "that", "as", "from")
+_DENIALS = ("no", "not", "no longer", "hardly", "stop", "quit")
+_SHUTTING_OUT = ("exclude", "excluding", "block", "hide", "ban", "rule out", "leave out", "filter out", "avoiding")
 _KEEPING = ("as", "at", "alone", "same", "unchanged", "be", "on", "everything")
 
 
@@ -35,15 +37,43 @@ class _Word:
 
 def settle_senses(clause: Clause) -> None:
     for index, mention in enumerate(clause.mentions):
-        if mention.is_cue or mention.kind in ("word", "leaning", "content") or mention.field == "needs":
+        if (
+            mention.is_cue
+            or mention.kind in ("word", "leaning", "content", "pointer")
+            or mention.field in ("needs", "year")
+        ):
             word = _Word(mention, clause.mentions[:index], clause.mentions[index + 1 :])
-            if sense := _of_no(word) or _of_a_verb(word) or _beside_a_figure(word) or _after_a_wish(word):
+            if (
+                sense := _of_a_denial(word)
+                or _of_no(word)
+                or _of_a_verb(word)
+                or _beside_a_figure(word)
+                or _after_a_wish(word)
+            ):
                 mention.kind, mention.value = sense
 
 
 def _silence(mentions: list[Mention]) -> None:
     for mention in mentions:
         mention.kind, mention.value = FILLER
+
+
+def _of_a_denial(word: _Word) -> Sense | None:
+    """A denied cue is another cue: "not obligatory" softens, and "don't block it" allows."""
+    denies = word.text in _DENIALS or (word.mention.says("not") and word.text.endswith(" not"))
+    denied = next((one for one in word.rest[:3] if not one.is_word("filler")), EDGE) if denies else EDGE
+    if denied.says("firm") and denied.kind != "before" and not word.next_target.kind == "value":
+        sense = "after", "needless" if denied.text.endswith(("needed", "required", "necessary")) else "soft"
+    elif denied.says("not") and "dealbreaker" in denied.text.replace(" ", ""):
+        sense = "after", "soft"
+    elif (
+        denied.says("not", "remove") and (denied.text in _SHUTTING_OUT or denied.kind == "after") and word.text != "no"
+    ):
+        sense = denied.kind, "tolerate"
+    else:
+        return None
+    _silence([denied])
+    return sense
 
 
 def _of_no(word: _Word) -> Sense | None:
@@ -56,7 +86,7 @@ def _of_no(word: _Word) -> Sense | None:
     if word.rest and word.rest[-1].text in ("needed", "required", "necessary"):
         _silence(word.rest[-1:])
         return "before", "needless"
-    if word.after is EDGE and word.before.kind == "value" and word.before.field == "features":
+    if word.after is EDGE and word.before.kind == "value" and word.before.field in ("features", "colour", "fuel"):
         return "after", "not"
     if word.after.text == "more":
         _silence([word.after])
@@ -94,16 +124,32 @@ def _of_a_verb(word: _Word) -> Sense | None:
         return FILLER
     if mention.says("up") and mention.kind == "before" and word.next_target.kind == "value":
         return "before", "want" if word.text == "another" else "also"
+    if mention.says("also") and mention.kind == "before" and (figure := word.after.amount):
+        if word.text.endswith(" to"):
+            # "Widen it to 120 miles".
+            return "before", "max"
+        if figure.scale > 1:
+            return "before", "up"
     if word.text == "has to go" and word.figure_follows and word.last_target.field != "make_model":
         return "before", "firm"
     if word.text == "try" and word.after.is_word("to", "and") and any(one.text == "avoid" for one in rest[:2]):
         return "before", "soft"
+    if mention.says("disliked") and word.next_target is not EDGE:
+        return "before", "disliked"
+    if mention.says("replaced") and word.after.says("firm", "soft"):
+        # "Preferred rather than required".
+        _silence([word.after])
+        return FILLER
     if word.text == "otherwise" and word.next_target.kind == "value" and word.next_target in rest[:2]:
         return "before", "ok"
     if word.text == "add" and any(one.says(*BOUNDS) for one in rest):
         return "before", "want"
     # "Drop it to 18k" moves a figure, and "drop the 20k limit" forgets one.
     names_the_limit = word.after.text == "the" and any(one.amount for one in rest[1:2])
+    if mention.says("remove", "down", "drop") and _throws_out_a_range(word):
+        return "before", "not"
+    if mention.says("drop") and any(one.is_word("by", "to") for one in word.rest) and word.figure_follows:
+        return "before", "up" if word.text == "relax" else "want"
     if mention.says("remove") and word.figure_follows and not names_the_limit:
         return "before", "down"
     if mention.says("not") and word.text.startswith(("i ", "we ")) and any(map(is_substance, rest)):
@@ -127,6 +173,14 @@ def _of_a_verb(word: _Word) -> Sense | None:
     return None
 
 
+def _throws_out_a_range(verb: _Word) -> bool:
+    """“Cut anything past 110,000 miles”."""
+    things = verb.after.text in ("anything", "everything", "any", "all", "those") or any(
+        one.text in ("ones", "cars") for one in verb.rest[:2]
+    )
+    return things and verb.figure_follows and any(one.says(*BOUNDS) for one in verb.rest[:5])
+
+
 def _beside_a_figure(word: _Word) -> Sense | None:
     if word.text in _STEPS and word.before.amount and not word.before.amount.is_bare and word.after.text != "than":
         # "A grand cheaper" is a step, and no new budget.
@@ -138,7 +192,18 @@ def _beside_a_figure(word: _Word) -> Sense | None:
         and word.text.startswith(("and ", "or ", "& "))
         and _leads_on(word)
     ):
+        if word.text.startswith("or ") and (denial := next((one for one in word.earlier if one.says("not")), None)):
+            # "Not under 10k or more than 20k".
+            word.next_target.roles.add("not")
+            word.next_target.cues.append(denial)
         return "before", _LEADING[mention.value]
+    if word.text == "age" and mention.has("heading") and word.after.amount and word.after.amount.value > 15:
+        # On a form, the age is their own.
+        _silence([word.after])
+        word.after.amount = None
+        return FILLER
+    if word.text in ("and over", "and after", "and up", "and under") and word.after.text in ("to", "a", "the", "that"):
+        return "word", "and"
     if word.after.amount:
         if word.text in ("+", "plus", "minus") and word.last_target is EDGE:
             mention.text = "add"
@@ -162,6 +227,15 @@ def _beside_a_figure(word: _Word) -> Sense | None:
         # A misspelt or mistranslated "than".
         _silence([word.after])
         return "before", "under" if word.text == "less" else "over"
+    if figure and word.text == "plus" and not figure.or_more and (word.after is EDGE or word.after.kind == "field"):
+        return "after", "from" if figure.is_year else "min"
+    if (
+        figure
+        and word.text == "up"
+        and not word.figure_follows
+        and any(one.text == "from" for one in word.earlier[-2:])
+    ):
+        return "after", "from" if figure.is_year else "min"
     if figure and figure.is_year and not word.next_target.amount:
         if mention.says("over", "under") and mention.kind == "before":
             return "after", "from" if mention.value == "over" else "until"
@@ -169,8 +243,9 @@ def _beside_a_figure(word: _Word) -> Sense | None:
             return "after", "from"
     if figure and figure.scale > 1 and mention.says("also") and {"add", "jod"} & set(word.text.split()):
         return "after", "up"
-    if figure and (word.text == "lower" or (figure.unit == "years" and word.text in ("older", "newer"))):
-        return "after", "up" if word.text == "newer" else "down"
+    aged = figure and figure.unit == "years" and word.text.removesuffix(" than") in ("older", "newer")
+    if figure and (word.text == "lower" or (aged and not word.figure_follows)):
+        return "after", "up" if word.text.startswith("newer") else "down"
     if figure and word.text.startswith("more ") and mention.field == "needs":
         # "15% more room on price".
         mention.field = ""
@@ -192,22 +267,27 @@ def _leads_on(bound: _Word) -> bool:
 
 def _after_a_wish(word: _Word) -> Sense | None:
     mention, wish = word.mention, word.last_target
-    if word.text == "too" and (word.after.kind in ("content", "wish") or word.after.text in ("much", "many")):
+    if word.text == "too" and (
+        word.after.kind in ("content", "wish", "strange") or word.after.text in ("much", "many")
+    ):
         word.after.kind = "content"
         return FILLER
     if wish is EDGE:
         return FILLER if word.text in ("ok", "fine") else None
     if (
-        mention.is_word("to", "for")
+        (
+            mention.is_word("to", "for")
+            or (mention.is_word("with", "by") and any(one.text == "replace" for one in word.earlier))
+        )
         and word.before.kind == "value"
         and wish.field != "needs"
-        and any(one.field == wish.field for one in word.rest[:2])
+        and any(one.field == wish.field and one.kind == "value" for one in word.rest[:2])
     ):
         # "Change diesel to petrol".
         wish.roles.add("replaced")
     elif word.text in _PARTICLES and _ends_phrasal_verb(word):
         return "after", _PARTICLES[word.text]
-    elif word.text in ("if", "would be") and _is_a_hedge(word):
+    elif word.text in ("if", "would be") and not word.before.says("ok", "tolerate") and _is_a_hedge(word):
         _silence(word.rest)
         return "after", "soft"
     elif mention.says("not") and "dealbreaker" in word.text.replace(" ", "") and word.before.field == "features":
@@ -220,6 +300,15 @@ def _after_a_wish(word: _Word) -> Sense | None:
         return "after", "remove"
     elif word.text == "preference" and word.before is wish and any(one.says("drop", "remove") for one in word.earlier):
         return FILLER
+    elif word.text == "on the list" and wish.kind == "value" and not any(one.kind == "ask" for one in word.earlier):
+        return "after", "also"
+    elif word.text == "to" and word.before is wish and word.after is EDGE:
+        # A misspelt "too".
+        return "after", "also"
+    elif word.text == "over" and word.before is wish and word.next_target.field == wish.field and wish.kind == "value":
+        # "Hilux over Ranger".
+        wish.roles.add("soft")
+        return "before", "replaced"
     elif word.text == "rather" and word.after is EDGE:
         return "after", "instead"
     return None
@@ -234,6 +323,9 @@ def _ends_phrasal_verb(particle: _Word) -> bool:
 def _is_a_hedge(word: _Word) -> bool:
     """Any condition or verdict after a wish softens it: "if the price is right", "would be the cherry on top"."""
     goes_on = any(
-        one.kind in ("value", "amount", "position", "sort") or one.says("ok", "also", "want") for one in word.rest
+        one.kind in ("value", "position", "sort")
+        or (one.amount and one.amount.unit != "time")
+        or one.says("ok", "also", "want")
+        for one in word.rest
     )
     return not goes_on and any(one.kind in ("value", "amount") for one in word.earlier)

@@ -1,5 +1,6 @@
 """Stage 2: mend misspellings. A real word or name is never changed."""
 
+import re
 from dataclasses import replace
 
 from rapidfuzz import process
@@ -54,6 +55,10 @@ def _is_suspect(token: Token, words: Vocabulary) -> bool:
 def _meant(word: str, words: Vocabulary) -> list[str]:
     if word.endswith("in") and f"{word}g" in english():
         return [f"{word}g"]
+    # "Cheeeap", "pleaseee".
+    for length in (r"\1\1", r"\1"):
+        if (plain := re.sub(r"(.)\1{2,}", length, word)) != word and words.language.is_ordinary(plain):
+            return list(words.language.spellings.get(plain, (plain,)))
     for heard, written in _SOUNDS_ALIKE:
         if (respelled := word.replace(heard, written)) in words.names:
             return [respelled]
@@ -63,13 +68,17 @@ def _meant(word: str, words: Vocabulary) -> list[str]:
         if len(word) == LONG_WORD and len(set(word) - set(target)) > 1:
             # Two wrong letters in seven make another word: "minicab" is no minivan.
             continue
-        if target not in words.rare_targets or len(word) >= LETTERS_PER_SLIP * distance + 2:
+        if target not in words.rare_targets or (
+            len(word) >= LETTERS_PER_SLIP * distance + 3 and word[-1] == target[-1]
+        ):
             return [target]
     # A wrong or missing first letter, which only a longer word can outweigh.
     for others in words.spelling_targets.values() if len(word) >= LONG_WORD - 1 else ():
         found = process.extractOne(word, others, scorer=OSA.distance, score_cutoff=1)
         if found and found[0] not in words.rare_targets:
             return [found[0]]
+    if not set(word) & set("aeiou") and (meant := words.language.skeletons.get(word)):
+        return [meant]
     for cut in range(2, len(word) - 2):
         halves = [word[:cut], word[cut:]]
         if all(half in words.language.words or half in words.names for half in halves):

@@ -60,7 +60,11 @@ def counts_luggage(mention: Mention, clause: Clause) -> bool:
     noun = clause.beside(mention, 1)
     stowed = clause.beside(mention, -1).text in ("fit", "fits", "room for", "space for", "accommodate")
     small = bool(mention.amount and mention.amount.value < 4)
-    return stowed and (noun.kind == "wish" or (noun.kind == "content" and (small or noun.text.endswith("s"))))
+    return stowed and (
+        noun.kind == "wish"
+        or (small and noun.field == "needs")
+        or (noun.kind == "content" and (small or noun.text.endswith("s")))
+    )
 
 
 def reaches_a_place(mention: Mention, clause: Clause) -> bool:

@@ -31,6 +31,8 @@ _LONE_WORDS: dict[str, Frozen] = {
     "previous": UndoSearch(),
     "clear": ResetSearch(),
 }
+_TAKING_BACK = ("back", "revert", "reverse", "return", "restore", "scrub", "erase", "wapas")
+_EARLIER = ("last", "previous", "before", "earlier", "latest", "step", "had", "pichla", "pehle")
 LARGEST_NUMBER = 2_000_000_000
 # A statement of this many words that holds nothing we know is chat, and not a garbled wish.
 SHORTEST_CHAT = 5
@@ -101,12 +103,42 @@ def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
         return [UndoSearch()]
     if takes_itself_back(clauses, state) and not any(clause.targets and not clause.handled for clause in clauses):
         return [SmallTalk(topic="acknowledge")]
-    wishing = any(clause.targets for clause in clauses)
+    said = [one for clause in clauses for one in clause.mentions]
+    wishing = any(one.is_target and one.text != "one step" for one in said)
+    if (
+        not wishing
+        and all(one.value != "reset" for one in said)
+        and (asked := next(filter(_asks_for_the_search_before, clauses), None))
+    ):
+        asked.handled = True
+        return [UndoSearch()]
     for clause in clauses:
         for mention in clause.of_kind("intent") if not clause.handled else ():
             # "Go back to how it was" says undo twice and means it once.
             steps += [step for step in _command(mention, clause, wishing) if step not in steps]
+    if UndoSearch() in steps:
+        _set_aside_reasons(clauses)
     return [ResetSearch()] if ResetSearch() in steps else steps[:3]
+
+
+def _set_aside_reasons(clauses: list[Clause]) -> None:
+    """“Undo, the Innova is not final” says why, and asks for nothing more."""
+    for clause in clauses:
+        stated = any(
+            one.is_word("it", "was") or one.text in ("is", "are", "is not", "are not") for one in clause.mentions
+        )
+        clause.handled |= (
+            stated and not clause.says("want", "firm", "soft", "ok", *BOUNDS) and not clause.of_kind("amount")
+        )
+
+
+def _asks_for_the_search_before(clause: Clause) -> bool:
+    """A word for taking back with a word for what came before: "scrub that last bit", "back to what I had"."""
+    if clause.handled or clause.question or any(one.value != "retract" for one in clause.of_kind("intent")):
+        return False
+    said = {word for one in clause.mentions for word in one.text.split()}
+    takes_back = not said.isdisjoint(_TAKING_BACK) or (clause.says("remove", "drop") and "one" not in said)
+    return takes_back and not said.isdisjoint(_EARLIER) and len(clause.of_kind("content", "strange")) <= 2
 
 
 def _command(mention: Mention, clause: Clause, wishing: bool) -> list[Frozen]:
@@ -120,7 +152,7 @@ def _command(mention: Mention, clause: Clause, wishing: bool) -> list[Frozen]:
             dropping = "remove" if mention.text.endswith(" all") else "drop"
             mention.kind, mention.value = "before", "want" if returning else dropping
             return []
-    if clause.beside(mention, -1).says("not"):
+    if clause.beside(mention, -1).says("not") and clause.beside(mention, -1).text not in ("no", "nahi"):
         return []
     steps: list[Frozen] = []
     if mention.value == "retract" and wishing:
@@ -181,6 +213,10 @@ def last_resort(clauses: list[Clause], unused: list[Span]) -> tuple[list[Frozen]
     wants_one = any(clause.says("want") and clause.has_word("vehicle") for clause in clauses)
     if wants_one and not unknown and not any(one.is_target or one.says(*BOUNDS) for one in mentions):
         return [Recommend()], [], ""
+    told = any(one.has("own") or one.is_word("past", "was") for one in mentions)
+    if not told and (passed_over := [one for one in mentions if one.kind == "value" and one.has("background")]):
+        # We can't be sure that it was only a story, so the shopper hears what was left out.
+        return [], [(one.start, one.end) for one in passed_over][:MAX_QUOTES], ""
     if any(one.has("background") for one in mentions) or any(one.used for one in open_targets):
         return [SmallTalk(topic="acknowledge")], [], "it seems to tell a story and ask for nothing"
     if unknown and len(mentions) >= SHORTEST_CHAT and not any(one.text == "change" for one in mentions):

@@ -25,6 +25,8 @@ _SAME_MARK = {
     "..": ",",
     "//": "\n",
 }
+# The point after one of these ends no sentence.
+_ABBREVIATED = ("approximately", "versus", "incl", "excl", "eg", "ie", "est")
 _CONTRACTED = {"s": "is", "m": "am", "re": "are", "ve": "have", "ll": "will", "d": "would"}
 
 
@@ -65,7 +67,7 @@ def tokenise(text: str, spellings: Mapping[str, tuple[str, ...]]) -> list[Token]
         elif match.lastgroup == "number":
             digits = written.replace(",", "")
             tokens.append(Token(digits, start, end, "number", glued, written=digits))
-        else:
+        elif not (written == "." and glued and tokens[-1].text in _ABBREVIATED):
             mark = _SAME_MARK.get(written[:2], written)
             tokens.append(Token(mark, start, end, "mark", glued))
     return tokens

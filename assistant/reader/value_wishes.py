@@ -30,7 +30,10 @@ class ValueWisher(Drafter):
             self._withdraw(name, values)
         if not op:
             return
-        strength = "prefer" if mention.has("soft") and not mention.has("firm") and op != "remove" else None
+        # A correction keeps the strength of what it corrects.
+        stays_soft = 0 <= self.corrected_at < mention.start and name in self.held.prefer and name not in self.held.must
+        soft = mention.has("soft") or (stays_soft and op == "set" and not mention.cues and not clause.says("want"))
+        strength = "prefer" if soft and not mention.has("firm") and op != "remove" else None
         for draft in reversed(self.drafts):
             same = draft.op == op or {draft.op, op} == {"set", "add"}
             if same and draft.field == name and draft.details.get("strength") == strength and "values" in draft.details:
@@ -60,14 +63,15 @@ class ValueWisher(Drafter):
             return "remove" if not replacements or self._keeps_others(name) else ""
         if self._continues_ban(mention, clause):
             return "exclude"
-        if mention.has("tolerate"):
+        if mention.has("tolerate") and not mention.has("firm"):
             if is_banned or (self._wanted(name) and name != "features"):
-                return "allow" if is_banned else "add"
+                return "allow" if is_banned and not (mention.has("also") and self._wanted(name)) else "add"
             if not any(cue.text == "would not mind" for cue in mention.cues):
                 return "allow"
             mention.roles.add("soft")
         if mention.has(*FORGETTING) and not mention.has("soft"):
-            rules_out = mention.has("remove") and not (is_held or is_banned) and name != "features"
+            stays_out = is_banned and any(cue.text == "out" for cue in mention.cues)
+            rules_out = stays_out or (mention.has("remove") and not (is_held or is_banned) and name != "features")
             narrower = any(value.startswith(f"{held} ") for held in self._wanted(name))
             return "exclude" if rules_out or (narrower and mention.has("remove")) else "remove"
         if mention.has("except") and is_held and any(one.has("also") for one in replacements):
@@ -106,6 +110,12 @@ class ValueWisher(Drafter):
             return False
         if mention.has("drop", "needless"):
             return is_held and name != "features"
+        if name not in ("features", "tags") and is_held and all(one.start > mention.start for one in others):
+            return True
+        flat = any(cue.text == "no" for cue in mention.cues)
+        if name in ("transmission", "condition") and not any(one.has("soft") for one in others) and not flat:
+            # Asking for one of two already rules out the other.
+            return True
         plain = mention.has("not") and any(cue.text in ("not", "nahi") for cue in mention.cues)
         return plain and (is_held or (others[-1].start > mention.start and name not in ("features", "tags")))
 
@@ -118,6 +128,8 @@ class ValueWisher(Drafter):
     def _continues_ban(self, mention: Mention, clause: Clause) -> bool:
         """After "no Fords", "or Chevys" and "same for Kia" rule out more."""
         name = mention.field
+        if clause.mentions[0].text == "nor":
+            return True
         just_banned = self.context.state.last_changed[-1:] == (name,) and self._banned(name) and not self._wanted(name)
         continuing = mention.has("same") or clause.mentions[-1].text == "either" or clause.mentions[0].is_word("or")
         return (
@@ -136,6 +148,7 @@ class ValueWisher(Drafter):
         return any(
             one.value == "or"
             or not (clause.says("want", "firm") or clause.has_word("person", "was") or len(clause.targets) > 1)
+            and mention.field != "transmission"
             for one in joints
         )
 

@@ -26,7 +26,7 @@ def weigh_verdicts(clauses: list[Clause], held: Constraints, words: Vocabulary) 
 
 
 def _is_a_bare_opinion(clause: Clause) -> bool:
-    asks = clause.says("want", "firm", "only") or clause.has_word("with", "past", "stranger", "ought")
+    asks = clause.says("want", "firm", "only") or clause.has_word("with", "past", "stranger", "advice", "ought")
     cued = any(one.has("own") or one.amount or any(cue.value != "any" for cue in one.cues) for one in clause.targets)
     owned = any(clause.beside(one, -1).kind == "my" for one in clause.targets)
     return not (clause.handled or clause.question or asks or cued or owned)

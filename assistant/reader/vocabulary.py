@@ -111,6 +111,8 @@ class Language:
     spelling_targets: tuple[str, ...] = ()
     # Models and towns. A short word is a slip away from too many of them to be mended to one that is not in stock.
     rare_targets: frozenset[str] = frozenset()
+    # Each word by its consonants: "chpst".
+    skeletons: dict[str, str] = field(default_factory=dict)
 
     def split(self, phrase: str) -> list[str]:
         return [token.text for token in tokenise(phrase, self.spellings) if token.text != "-" or phrase == "-"]
@@ -185,6 +187,7 @@ def language(market: Market) -> Language:
     local = [name for name, named in built.names.items() if any(one.local for one in named)]
     towns = [name for name, places in place_names(market).items() if places[0].population >= WELL_KNOWN_POPULATION]
     built.spelling_targets = (*sorted(meaningful), *local, *sorted(built.words - meaningful), *towns)
+    built.skeletons = {re.sub(r"(?<!^)[aeiou]", "", word): word for word in sorted(built.words, key=len, reverse=True)}
     built.rare_targets = frozenset((*towns, *(name for name in local if all(one.model for one in built.names[name]))))
     return built
 

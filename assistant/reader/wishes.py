@@ -47,7 +47,7 @@ class Wisher(ValueWisher, FigureWisher):
         elif mention.kind == "field" and not mention.used:
             self._field(mention, clause)
         elif mention.kind in ("sort", "leaning"):
-            self._order(mention)
+            self._order(mention, clause)
         elif mention.kind == "intent" and mention.value == "keep_only":
             kept = {field_of(one.field) for each in self.clauses for one in each.targets}
             for name in [name for name in FIELDS if name in {*self.held.must, *self.held.prefer} - kept]:
@@ -66,6 +66,7 @@ class Wisher(ValueWisher, FigureWisher):
             self._order_by(mention)
             return
         said = self._said(name, *(("location",) if name == "radius" else ()))
+        said = [one for one in said if not (mention.has("any") and one.has("ok", "also") and not one.amount)]
         if name == "monthly" or (said and not (mention.has(*FORGETTING) and said[0].start > mention.start)):
             mention.used = True
             return
@@ -79,10 +80,15 @@ class Wisher(ValueWisher, FigureWisher):
         ):
             part = {"part": "min" if mention.has("min") else "max"}
         name = field_of(name)
-        if mention.has(*STRENGTHS) and not mention.has("not") and (name in self.held.must or name in self.held.prefer):
+        if (
+            mention.has(*STRENGTHS)
+            and not mention.has("not", "needless")
+            and (name in self.held.must or name in self.held.prefer)
+        ):
             self._draft("soften" if mention.has("soft") else "firm", name, mention, **part)
         elif (
             mention.has(*FORGETTING, "any", "tolerate")
+            or clause.beside(mention, 1).text == clause.mentions[-1].text == "any"
             or _welcomes_others(mention, clause)
             or (mention.has("not") and _denies_a_limit(mention, clause))
         ):
@@ -96,8 +102,10 @@ class Wisher(ValueWisher, FigureWisher):
         elif order := _ORDERS.get(mention.field, {}).get(direction):
             self._draft("set", "sort", mention, values=[order])
 
-    def _order(self, mention: Mention) -> None:
+    def _order(self, mention: Mention, clause: Clause) -> None:
         mention.used = True
+        if mention.kind == "leaning" and self._is_a_reason(mention, clause):
+            return
         measured = self._said(SORTS[mention.value].field or "radius")
         if mention.value == "distance":
             measured += self._said("location")
@@ -110,12 +118,25 @@ class Wisher(ValueWisher, FigureWisher):
         elif mention.kind == "sort" or (not measured and not any(draft.field == "sort" for draft in self.drafts)):
             self._draft("set", "sort", mention, values=[mention.value])
 
+    def _is_a_reason(self, leaning: Mention, clause: Clause) -> bool:
+        """“Drop the Innova, it is pricey” and “Tata too, service is nearby” ask for no order."""
+        lead = clause.mentions[: clause.mentions.index(leaning)]
+        asked = clause.says("want", "soft", "firm") or leaning.cues or leaning.text.endswith("er")
+        others = [one for one in self._said("make_model", "fuel", "body", "location") if one not in clause.mentions]
+        stated = any(one.kind in ("content", "value") for one in lead) and any(
+            one.text in ("is", "are", "very", "for") for one in lead
+        )
+        stated |= clause.beside(leaning, 1).text == "hai" or leaning.text.endswith(" hai")
+        return not asked and stated and any(one.cues for one in others)
+
     def _read_remark_on_last_change(self) -> None:
         """“That's a must” and “only if possible” are about whatever was changed last."""
         mentions = [one for clause in self.clauses if not clause.handled for one in clause.mentions]
         if direction := next((one for one in mentions if one.says("rising", "falling") and " " in one.text), None):
             self._draft("set", "sort", direction, values=[_ORDERS["price"][direction.value]])
+        wider = next((one for one in mentions if one.text in ("widen", "expand", "further", "farther")), None)
         near = next((one for one in mentions if one.says("near") and one.text not in ("way", "side")), None)
+        near = near or (None if self.held.get("must", "location").radius else wider)
         if (
             near
             and self.held.cities
@@ -132,6 +153,11 @@ class Wisher(ValueWisher, FigureWisher):
             self._draft("remove", ranged[-1] if ranged else "price", mentions[-1], part=end)
         elif any(one.text == "either" for one in mentions) and last[-1] in ("transmission", "fuel", "condition"):
             self._draft("remove", last[-1], mentions[0])
+        elif (both := next((one for one in mentions if one.text in ("both", "neither")), None)) and (
+            both.text == "neither" or any(one.says(*FORGETTING) for one in mentions)
+        ):
+            for name in last:
+                self._draft("remove", name, both)
         elif cue is not EDGE and not (cue.value == "needless" and self.context.state.question):
             self._draft({"soft": "soften", "firm": "firm"}.get(cue.value, "remove"), last[-1], cue)
 
@@ -139,9 +165,13 @@ class Wisher(ValueWisher, FigureWisher):
 def _without_empty_choice(draft: Draft) -> Draft:
     """“Manual or automatic” rules nothing out."""
     everything = set(FIELDS[draft.field].values) if draft.field in FIELDS else set()
-    if everything and draft.op in ("set", "add", "allow") and set(draft.details.get("values", ())) == everything:
+    if everything and draft.op in ("set", "add", "allow") and _covers(draft) == everything:
         return Draft("remove", draft.field, draft.sources, {})
     return draft
+
+
+def _covers(draft: Draft) -> set[str]:
+    return set(FIELDS[draft.field].with_covered(draft.details.get("values", ())))
 
 
 def _welcomes_others(mention: Mention, clause: Clause) -> bool:

@@ -1,0 +1,115 @@
+"""A clause that points back instead of naming: "show me those", "never again", "so that is my budget"."""
+
+from assistant.reader.mention import EDGE, Clause, Mention
+
+FILTER_WORDS = ("filter", "search", "requirement", "restriction", "preference", "budget", "limit", "rule")
+_PRONOUNS = {"it", "that", "those", "them", "they", "these", "one", "some", "another", "both", "wahi", "yahi"}
+_VEHICLES = ("make_model", "body", "fuel")
+# In clauses.
+LONGEST_REACH = 5
+_REFUSING = ("not", "except")
+# The first of these that the clause says is what it does to the value.
+_ACTS = ("tolerate", "also", "remove", "drop", "needless", "soft", "firm", "ok", "instead", "only", "want")
+
+
+def follow_pronouns(clauses: list[Clause]) -> None:
+    _rescue_budget(clauses)
+    for index, clause in enumerate(clauses):
+        pronoun = _pronoun(clause)
+        if pronoun is EDGE or clause.handled:
+            continue
+        reach = 1 if pronoun.text == "never again" else LONGEST_REACH
+        earlier = [(one, each) for each in clauses[max(index - reach, 0) : index + 1] for one in each.of_kind("value")]
+        earlier = [(one, each) for one, each in earlier if one.end <= pronoun.start and one.field != "needs"]
+        if earlier and not any(one.kind != "wish" and one.start > pronoun.start for one in clause.targets):
+            _act_on(*_antecedent(earlier), pronoun, clause)
+
+
+def _antecedent(earlier: list[tuple[Mention, Clause]]) -> tuple[Mention, Clause]:
+    """The last value, but not the town in "a Jazz in Leeds"."""
+    last, clause = earlier[-1]
+    return next(
+        (pair for pair in reversed(earlier) if pair[1] is clause and pair[0].field in _VEHICLES), (last, clause)
+    )
+
+
+def _pronoun(clause: Clause) -> Mention:
+    """A word that stands alone for something named before, and is followed by no noun or verb of its own."""
+    for one in reversed(clause.mentions):
+        if one.is_word("likewise") or one.text == "never again":
+            return one
+        following = clause.beside(one, 1)
+        alone = following.kind not in ("content", "field", "wish", "amount") and following.text not in FILTER_WORDS
+        if alone and not _PRONOUNS.isdisjoint(one.text.split()) and one.kind not in ("value", "amount", "position"):
+            return one
+    return EDGE
+
+
+def _cues_at(pronoun: Mention, clause: Clause) -> list[Mention]:
+    """The unspent cues on either side, as far as the next word of substance."""
+    index = clause.mentions.index(pronoun)
+    found = [pronoun]
+    for side in (clause.mentions[:index][::-1], clause.mentions[index + 1 :]):
+        for one in side:
+            if one.is_target or one.kind in ("content", "strange") or one.is_word("past", "was"):
+                break
+            found.append(one)
+    return [one for one in found if one.is_cue and (not one.used or one.says("soft", "firm", "also", "needless"))]
+
+
+def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> None:
+    if home is clause and value.cues:
+        return
+    cues = _cues_at(pronoun, clause)
+    act = next((cue for role in _ACTS for cue in cues if cue.value == role and cue.text not in ("ok", "just")), EDGE)
+    if adding := next((cue for cue in cues if cue.text == "add"), None):
+        act, adding.value = adding, "also"
+    denial = next((cue for cue in cues if cue.value in _REFUSING), EDGE)
+    words = set(pronoun.text.split())
+    if value.has("not") and act.says("tolerate") and value.cues:
+        # "I'd avoid grey, but don't hide them".
+        value.roles.add("soft")
+    elif denial is not EDGE and not act.says("soft", "needless", "tolerate"):
+        refused = denial is pronoun or denial.start < pronoun.start or denial.kind == "after"
+        if refused and "it" not in words and not value.has("ok", "also", "tolerate", "soft"):
+            _recast(_listed_with(value, home)[: 1 if value.has("own") else None], denial, "not")
+    elif act is EDGE or (value.cues and act.says("want", "only", "ok", "soft", "firm", "needless")):
+        if act is not EDGE and not value.has("own") and not words & {"it", "one"}:
+            value.roles.discard("background")
+    elif act.says("want", "only", "firm"):
+        # "My Golf died and I need one soon" asks for no Golf, and "I need it to be cheap" points at nothing.
+        if "it" not in words and not (value.has("own") and pronoun.text in ("one", "that")):
+            _recast(_listed_with(value, home), act, act.value)
+    elif not (value.has("own") and act.says("remove", "drop", "needless", "ok")):
+        _recast(_listed_with(value, home), act, "also" if "both" in words else act.value)
+
+
+def _recast(values: list[Mention], cue: Mention, role: str) -> None:
+    cue.used = True
+    for value in values:
+        kept = value.roles & {"soft"} if role == "needless" else set()
+        value.roles, value.cues = {role, *kept}, [cue]
+
+
+def _listed_with(last: Mention, clause: Clause) -> list[Mention]:
+    """After "a Honda or a Toyota", "those" means both."""
+    listed = [last]
+    for one in reversed(clause.mentions[: clause.mentions.index(last)]):
+        if one.kind == "value" and one.field == last.field:
+            listed.append(one)
+        elif not (one.is_word("or", "and") or one.text in ("a", "an", "the")):
+            break
+    return listed
+
+
+def _rescue_budget(clauses: list[Clause]) -> None:
+    """“Insurance gave me 17k, so that is my budget” points back at a figure in the story."""
+    money: Mention | None = None
+    for clause in clauses:
+        amounts = [one for one in clause.mentions if one.amount and one.amount.unit in ("", "money")]
+        pointing = any(one.text in ("that", "which", "it", "this") for one in clause.mentions)
+        named = [one for one in clause.mentions if one.field == "price" or one.says("max")]
+        if money and named and pointing and not amounts:
+            money.roles.discard("background")
+            named[0].used = True
+        money = next((one for one in reversed(amounts) if one.amount and not one.amount.is_year), money)

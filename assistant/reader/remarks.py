@@ -1,0 +1,176 @@
+"""Values in prose that asks for nothing: "the Qashqai struggles", "the lads all run Camrys", "Mum is in Leeds"."""
+
+from itertools import pairwise, takewhile
+
+from assistant.reader.mention import EDGE, Clause, Mention
+
+SHORT_MESSAGE = 5
+_ASKING = ("want", "soft", "firm", "also", "ok", "only", "instead", "tolerate")
+_KINDS_OF_VEHICLE = ("make_model", "body")
+_SPEAKER = ("i", "we", "i am", "we are")
+_FINITE = ("is", "are", "has", "have", "was", "were", "had", "does", "do")
+
+
+def set_aside_remarks(clauses: list[Clause]) -> None:
+    _set_aside_other_towns(clauses)
+    _yield_to_plain_wishes(clauses)
+    _set_aside_other_vehicles(clauses)
+    _weigh_advice(clauses)
+    _yield_to_the_speaker(clauses)
+
+
+def _lead(mention: Mention, clause: Clause) -> list[Mention]:
+    return clause.mentions[: clause.mentions.index(mention)]
+
+
+def _is_about_another(lead: list[Mention]) -> bool:
+    """Whether the words before a value have a subject and a verb, and the subject is not the shopper."""
+    words = [one for one in lead if not one.is_word("filler", "and", "but", "so") or one.text in ("the", *_FINITE)]
+    if len(words) < 2 or any(one.text in _SPEAKER or one.text.startswith(("i ", "we ")) for one in words):
+        return False
+    subject, rest = words[0], words[1:]
+    if subject.kind == "my" or subject.text == "the":
+        subject, rest = rest[0], rest[1:]
+    elif subject.kind == "content":
+        return any(one.text in _FINITE or one.says("have") for one in rest)
+    named = subject.is_word("person", "stranger") or subject.kind in ("content", "strange")
+    return named and any(one.kind == "content" or one.text in _FINITE or one.says("have") for one in rest)
+
+
+def _set_aside_other_towns(clauses: list[Clause]) -> None:
+    """In a short message, or beside a distance, any town is where to look: "she's in Orlando"."""
+    said = [one for clause in clauses for one in clause.mentions]
+    if len(said) <= SHORT_MESSAGE or any(one.field == "radius" or one.text == "there" for one in said):
+        return
+    for clause in clauses:
+        for place in clause.of_kind("value"):
+            if place.field == "location" and _is_somewhere_else(place, clause):
+                place.roles.add("background")
+
+
+def _is_somewhere_else(place: Mention, clause: Clause) -> bool:
+    """A town counts where the shopper or the vehicle is to be, and not where somebody else is or anybody went."""
+    lead = _lead(place, clause)
+    if place.cues or clause.says(*_ASKING) or clause.question or any(one.text == "for" for one in lead):
+        return False
+    if any(one.is_word("vehicle", "moving") or one.is_target for one in lead if one.field != "location"):
+        return False
+    earlier = next((one for one in lead if one.field == "location"), None)
+    if earlier:
+        return earlier.has("background") and not (lead[-1].is_word("to") and clause.has_word("moving"))
+    prose = sum(one.kind == "content" for one in lead)
+    return _is_about_another(lead) or (prose > 1 and clause.beside(place, -1).text in ("to", "the"))
+
+
+def _is_asked_outright(clause: Clause) -> bool:
+    wished = [one for one in clause.targets if not one.has("background") and one.field != "needs"]
+    if not wished:
+        return any(one.value in ("undo", "reset") for one in clause.of_kind("intent"))
+    return clause.says(*_ASKING) or any(one.cues for one in wished) or not clause.of_kind("content", "my")
+
+
+def _set_aside_other_vehicles(clauses: list[Clause]) -> None:
+    """Beside a plain wish, "the Tahoe" is one that exists, and so is whatever somebody else has."""
+    for clause in clauses:
+        if clause.says(*_ASKING) or clause.question:
+            continue
+        vehicles = [one for one in clause.of_kind("value") if one.field in _KINDS_OF_VEHICLE and not one.cues]
+        existing = next((one for one in vehicles if _exists(one, clause)), None)
+        if existing and any(_is_asked_outright(other) for other in clauses if other is not clause):
+            clause.background = True
+            for one in clause.targets:
+                if not one.cues and one.field != "needs":
+                    one.roles.add("background")
+
+
+def _exists(vehicle: Mention, clause: Clause) -> bool:
+    lead = _lead(vehicle, clause)
+    described = list(takewhile(lambda one: one.is_target or one.text in ("same", "old", "company"), reversed(lead)))
+    article = clause.beside(described[-1] if described else vehicle, -1)
+    verb = clause.beside(vehicle, 1)
+    if article.text == "the" or article.kind == "my":
+        return bool(clause.of_kind("content")) or verb.text in _FINITE or clause.has_word("past", "was")
+    owner = article is EDGE and vehicle.field == "make_model" and not vehicle.text.endswith("s")
+    return _is_about_another(lead) or (owner and verb.text in _FINITE and bool(clause.of_kind("content")))
+
+
+def _yield_to_the_speaker(clauses: list[Clause]) -> None:
+    """“The kids want a Jeep, but I need a sedan”."""
+    for clause, following in pairwise(clauses):
+        theirs = next((one for one in clause.mentions if one.says("want")), None)
+        if not theirs or following.opener != "but" or not following.says("want"):
+            continue
+        subject = clause.beside(theirs, -1)
+        mine = {one.field for one in following.of_kind("value") if not one.cues}
+        mine |= set(_KINDS_OF_VEHICLE) if mine.intersection(_KINDS_OF_VEHICLE) else set()
+        if subject.is_word("person", "stranger") and subject.text not in _SPEAKER:
+            for one in clause.of_kind("value"):
+                one.roles |= {"background"} if one.field in mine else set()
+
+
+def _weigh_advice(clauses: list[Clause]) -> None:
+    """What they were told to get is a wish, unless they object or ask for something else of the kind."""
+    for index, clause in enumerate(clauses):
+        advice = next((one for one in clause.mentions if one.is_word("advice")), None)
+        if not advice:
+            continue
+        advised = [one for one in clause.targets if one.start > advice.start]
+        later = clauses[index + 1 :]
+        advised += [one for each in later[:1] if each.opener == "," for one in each.of_kind("amount")]
+        rivals = {
+            one.field for each in later for one in each.of_kind("value") if not one.has("background", "not", "soft")
+        }
+        if rivals & {"make_model"} or any(each.says("want") for each in later if each.targets):
+            rivals |= set(_KINDS_OF_VEHICLE)
+        objected = any(each.opener == "but" or (each.says("not") and not each.targets) for each in later[:1])
+        for one in advised:
+            if one.has("soft"):
+                one.roles.discard("background")
+            elif objected or one.field in rivals:
+                one.roles.add("background")
+            else:
+                one.roles -= {"background", "own"}
+
+
+def _is_remark(clause: Clause) -> bool:
+    """Prose in which nothing asks for its targets, or that tells what they wanted once."""
+    if clause.has_word("formerly"):
+        return True
+    stated = any(one.kind == "value" and clause.beside(one, 1).text in ("is", "are") for one in clause.mentions)
+    worded = len(clause.of_kind("content", "my")) + stated + clause.has_word("was") >= 2 or (
+        stated and len(clause.targets) > 1
+    )
+    asks = clause.says("want", "soft", "firm", "also", "ok") or any(target.cues for target in clause.targets)
+    return worded and not asks
+
+
+def _is_overruled(clause: Clause, later: list[Clause]) -> bool:
+    """A make with any word of prose about it, before a clause that names another or says what is wanted."""
+    makes = [one for one in clause.of_kind("value") if one.field == "make_model"]
+    if not makes or clause.says("want", "soft", "firm") or any(one.cues for one in makes):
+        return False
+    prose = bool(clause.of_kind("content")) or any(one.text in ("is", "been", "at work") for one in clause.mentions)
+    return prose and any(
+        not each.mentions[0].is_word("or", "and")
+        and (each.says("want") or any(one.field == "make_model" and not one.cues for one in each.targets))
+        for each in later
+        if each.targets and (each.sentence != clause.sentence or each.opener == "but" or each.has_word("person"))
+    )
+
+
+def _yield_to_plain_wishes(clauses: list[Clause]) -> None:
+    """A value in a passing remark gives way to one of the same field that is asked for outright."""
+    remarks = [
+        clause
+        for index, clause in enumerate(clauses)
+        if _is_remark(clause) or _is_overruled(clause, clauses[index + 1 : index + 6])
+    ]
+    wished = [one for clause in clauses if clause not in remarks for one in clause.targets if not one.has("background")]
+    fields = {one.field for one in wished if one.kind == "value" and not one.has("also")} - {"features", "needs"}
+    if fields & {"body", "make_model"}:
+        fields.add("make_model")
+    for clause in remarks:
+        if any(one.kind == "value" and one.field in fields for one in clause.targets):
+            for one in clause.targets:
+                if one.field in (*fields, "make_model") or (one.amount and not one.cues):
+                    one.roles.add("background")
