@@ -61,8 +61,11 @@ class WebServer:
         for number in STOP_SIGNALS:
             signal.signal(number, signal.SIG_DFL)
 
+    def _open(self, kind: type) -> list[Any]:
+        return [one for one in self._sockets.values() if isinstance(one, kind)]
+
     def _stop_listening(self) -> None:
-        for listener in [one for one in self._sockets.values() if isinstance(one, BaseWSGIServer)]:
+        for listener in self._open(BaseWSGIServer):
             # The system has already taken these connections, and would reset them.
             while select.select([listener.socket], [], [], 0)[0] and len(self._sockets) < MOST_CONNECTIONS:
                 listener.handle_accept()
@@ -71,7 +74,7 @@ class WebServer:
 
     def _wind_down_connections(self) -> bool:
         """Have each close after its response, or once it is idle. Returns whether any is still open."""
-        connections = [one for one in self._sockets.values() if isinstance(one, HTTPChannel)]
+        connections = self._open(HTTPChannel)
         for connection in connections:
             if requests := tuple(connection.requests):
                 requests[-1].headers["CONNECTION"] = "close"

@@ -1,7 +1,8 @@
-"""200 shoppers, staff edits, an import and a slow model at once, and then the same with things being restarted.
+"""200 shoppers at once: alone, with staff edits and an import, with a slow model, and with things being restarted.
 
-python -m tests.benchmarks.load      SQLite and, where Debian's servers are installed, PostgreSQL and Redis
+python -m tests.benchmarks.load [embedded] [scaled] [WORD]      a word picks the runs whose names have it
 
+`embedded` is one process on SQLite. `scaled` starts Debian's PostgreSQL and Redis, two web processes and two workers.
 Every shopper keeps adding 1k to a budget, so a lost or doubled turn shows in the final figure.
 """
 
@@ -13,18 +14,25 @@ import sys
 import tempfile
 import time
 import uuid
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
 import httpx2
 
-from tests.installations import Visitor, free_port, installation, median_and_p95, process
+from tests.installations import Visitor, eventually, free_port, installation, median_and_p95, process
 from tests.scripted_model import ScriptedModel, calls, tool
 
-SHOPPERS, SECONDS, PAUSE, MODEL_SECONDS = 200, 45, (3, 9), 5
+SHOPPERS, SECONDS, PAUSE, MODEL_SECONDS = 200, 40, (3, 9), 5
+# As the page does.
+POLL_SECONDS = 0.4
+PATIENCE_SECONDS = 120
 FOR_THE_MODEL = "with zorbly flanges"
+WRONG = ("server errors", "cut off", "refused connections", "shoppers with a lost or doubled turn", "cards over budget")
+SERVER_ERRORS, CUT_OFF, REFUSED, LOST_OR_DOUBLED, OVER_BUDGET = WRONG
 STAFF = """
 import random, time
 from search.stock.editing import edit_vehicles, reprice
@@ -37,64 +45,86 @@ while True:
 """
 
 
+@dataclass
+class Rush:
+    name: str
+    meanwhile: Callable[[], None] = lambda: None
+    model_share: float = 0.05
+    # What the fault itself is bound to cause. Anything else that goes wrong fails the benchmark.
+    excused: tuple[str, ...] = ()
+
+
 class Shopper:
-    def __init__(self, number, urls, tally):
-        self.draw, self.tally, self.waits = random.Random(number), tally, []
-        self.visitor, self.sent, self.budget = Visitor(urls[number % len(urls)]), 0, 20_000
+    def __init__(self, number, url, model_share):
+        self.draw, self.model_share = random.Random(number), model_share
+        self.tally, self.waits = Counter(), defaultdict(list)
+        self.visitor, self.sent, self.budget = Visitor(url), 0, 20_000
 
     def shop(self, until):
         time.sleep(self.draw.uniform(0, PAUSE[1]))
-        self.send("SUV under 20k")
-        while time.monotonic() + PAUSE[1] < until:
-            time.sleep(self.draw.uniform(*PAUSE))
-            for_the_model = self.draw.random() < 0.05
-            self.budget += 0 if for_the_model else 1000
-            self.send(FOR_THE_MODEL if for_the_model else "add 1k")
-        while self.visitor.answered < self.sent and time.monotonic() < until + 90:
-            time.sleep(1)
-            self.attempt(self.visitor.poll)
+        self.exchange("no model", "SUV under 20k")
+        while time.monotonic() + (pause := self.draw.uniform(*PAUSE)) < until:
+            time.sleep(pause)
+            if self.draw.random() < self.model_share:
+                # Half of them send the next message without waiting.
+                self.exchange("model", FOR_THE_MODEL, *["add 1k"] * self.draw.randint(0, 1))
+            else:
+                self.exchange("no model", "add 1k")
+
+    def check(self):
         page = self.visitor.client.get(self.visitor.path).text
         whole = page.count('class="exchange"') == self.sent and f"Up to ${self.budget:,}<" in page
-        self.tally["messages"] += self.sent
-        self.tally["shoppers with a lost or doubled turn"] += not whole
+        self.tally.update({"messages": self.sent, LOST_OR_DOUBLED: int(not whole)})
 
-    def send(self, text):
-        """Like a shopper who presses "Try again" until it works."""
-        nonce, start, first_in_line = uuid.uuid4().hex, time.perf_counter(), self.visitor.answered == self.sent
-        for _ in range(60):
-            if self.attempt(self.visitor.say, text, nonce):
-                break
-            time.sleep(1)
-        self.sent += 1
-        if first_in_line and text != FOR_THE_MODEL:
-            self.waits.append((time.perf_counter() - start) * 1000)
+    def exchange(self, kind, *texts):
+        """Send, pressing "Try again" until it works, and wait for the answer."""
+        start = time.monotonic()
+        for text in texts:
+            nonce = uuid.uuid4().hex
+            while not self.attempt(self.visitor.say, text, nonce) and time.monotonic() < start + PATIENCE_SECONDS:
+                time.sleep(1)
+            self.sent += 1
+            self.budget += 1000 if text == "add 1k" else 0
+        while self.visitor.answered < self.sent and time.monotonic() < start + PATIENCE_SECONDS:
+            time.sleep(POLL_SECONDS)
+            self.attempt(self.visitor.poll)
+        self.waits[kind].append((time.monotonic() - start) * 1000)
 
     def attempt(self, request, *arguments):
         try:
             page = request(*arguments).raise_for_status().text
-        except httpx2.HTTPError:
-            self.tally["failed requests"] += 1
+        except httpx2.HTTPError as error:
+            kinds = {httpx2.HTTPStatusError: SERVER_ERRORS, httpx2.ConnectError: REFUSED}
+            self.tally[kinds.get(type(error), CUT_OFF)] += 1
             return False
         if cap := re.search(r">Up to \$([\d,]+)</a>", page):
-            prices = re.findall(r'class="price"><b>\$([\d,]+)', page)
-            self.tally["cards"] += len(prices)
-            self.tally["cards over budget"] += sum(
-                int(p.replace(",", "")) > int(cap[1].replace(",", "")) for p in prices
-            )
+            prices = [int(price.replace(",", "")) for price in re.findall(r'class="price"><b>\$([\d,]+)', page)]
+            over = sum(price > int(cap[1].replace(",", "")) for price in prices)
+            self.tally.update({"cards": len(prices), OVER_BUDGET: over})
         return True
 
 
-def rush(label, urls, meanwhile):
-    tallies = [Counter({"failed requests": 0}) for _ in range(SHOPPERS)]
-    shoppers = [Shopper(number, urls, tally) for number, tally in enumerate(tallies)]
+def run(rush, urls):
+    """Prints the figures, and returns whether nothing went wrong."""
+    shoppers = [Shopper(number, urls[number % len(urls)], rush.model_share) for number in range(SHOPPERS)]
+    start = time.monotonic()
     with ThreadPoolExecutor(SHOPPERS) as pool:
-        shopping = [pool.submit(shopper.shop, time.monotonic() + SECONDS) for shopper in shoppers]
-        meanwhile()
+        shopping = [pool.submit(shopper.shop, start + SECONDS) for shopper in shoppers]
+        rush.meanwhile()
         for one in shopping:
             one.result()
-    median, p95 = median_and_p95([wait for shopper in shoppers for wait in shopper.waits])
-    totals = {name: sum(tally[name] for tally in tallies) for name in sorted(set().union(*tallies))}
-    print(f"{label}: {totals}; turns with no model: median {median:.0f} ms, p95 {p95:.0f} ms", flush=True)
+    seconds = time.monotonic() - start
+    for shopper in shoppers:
+        shopper.check()
+        shopper.visitor.client.close()
+    totals = sum((shopper.tally for shopper in shoppers), Counter())
+    print(f"  {rush.name}: {totals['messages']:,} messages in {seconds:.0f} s, {totals['cards']:,} cards")
+    for kind in ("no model", "model"):
+        if waits := [wait for shopper in shoppers for wait in shopper.waits[kind]]:
+            median, p95 = median_and_p95(waits)
+            print(f"    wait with {kind}: median {median:,.0f} ms, p95 {p95:,.0f} ms, of {len(waits):,}")
+    print(f"    {', '.join(f'{totals[name]} {name}' for name in WRONG)}", flush=True)
+    return not any(totals[name] for name in WRONG if name not in rush.excused)
 
 
 def staff_at_work(made):
@@ -104,68 +134,102 @@ def staff_at_work(made):
     with process(sys.executable, "manage.py", "shell", "-v0", "-c", STAFF, env=made.env) as staff:
         start = time.monotonic()
         made.forecourt("import_stock", feed)
-        time.sleep(max(0, start + SECONDS - 10 - time.monotonic()))
+        time.sleep(max(0, start + SECONDS - time.monotonic()))
         assert staff.poll() is None, "The staff's edits failed."
 
 
-def embedded(model):
-    with installation(vehicles=4000, **model) as made, ExitStack() as stack:
-        server = stack.enter_context(made.serving(port := free_port()))
-        rush("SQLite, one process", [server.url], lambda: staff_at_work(made))
-
-        def crash():
-            time.sleep(15)
-            server.kill()
-            server.wait()
-            stack.enter_context(made.serving(port))
-
-        rush("SQLite, server killed in mid-run", [server.url], crash)
+def without_faults(made):
+    return [
+        Rush("no model", model_share=0),
+        Rush("a slow model's pool overfull", model_share=0.25),
+        Rush("staff edits and an import", lambda: staff_at_work(made)),
+    ]
 
 
-def scaled_out(model):
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        postgres, redis = free_port(), free_port()
+def warmed(server):
+    """So that the first run does not pay for what each process loads once."""
+    visitor = Visitor(server.url)
+    visitor.say(FOR_THE_MODEL)
+    eventually(lambda: visitor.poll() and visitor.answered)
+    return server
 
-        def services(verb):
-            subprocess.run(
-                [".ci/services", verb, folder, str(postgres), str(redis)], check=True, stdout=subprocess.DEVNULL
-            )
 
-        def celery(*arguments):
-            command = [sys.executable, "-m", "celery", "-A", "assistant.site", *arguments]
-            return stack.enter_context(process(*command, env=made.env, stderr=subprocess.DEVNULL))
+def embedded(model, stack):
+    made = stack.enter_context(installation(vehicles=4000, **model))
+    servers = [warmed(stack.enter_context(made.serving()))]
 
-        def restart_everything():
-            time.sleep(12)
-            services("stop")
-            workers[0].kill()
-            time.sleep(3)
-            services("start")
-            celery(*worker)
+    def restart(gracefully):
+        time.sleep(15)
+        server = servers.pop()
+        server.terminate() if gracefully else server.kill()
+        assert server.wait(60) == 0 or not gracefully
+        servers.append(stack.enter_context(made.serving(server.port)))
 
+    return [servers[0].url], [
+        *without_faults(made),
+        Rush("the server stopped and started", lambda: restart(gracefully=True), excused=(REFUSED,)),
+        Rush("the server killed and started", lambda: restart(gracefully=False), excused=(REFUSED, CUT_OFF)),
+    ]
+
+
+def scaled(model, stack):
+    folder, postgres, redis = stack.enter_context(tempfile.TemporaryDirectory()), free_port(), free_port()
+
+    def services(verb):
+        subprocess.run([".ci/services", verb, folder, str(postgres), str(redis)], check=True, stdout=subprocess.DEVNULL)
+
+    def stop_one_of_each():
+        time.sleep(15)
+        server, worker = servers.pop(0), workers.pop(0)
+        server.terminate()
+        worker.terminate()
+        assert server.wait(60) == 0
+        servers.append(stack.enter_context(made.serving(server.port)))
+        assert worker.wait(60) == 0
+        workers.append(stack.enter_context(made.worker()))
+
+    def restart_everything():
+        time.sleep(15)
+        services("stop")
+        workers.pop(0).kill()
+        time.sleep(3)
         services("start")
-        stack.callback(services, "stop")
-        addresses = {"DATABASE_URL": f"postgres://postgres@127.0.0.1:{postgres}/postgres"}
-        addresses["CELERY_BROKER_URL"] = f"redis://127.0.0.1:{redis}/0"
-        made = stack.enter_context(installation("postgresql", 4000, **addresses, **model))
-        worker = ("worker", "--pool", "threads", "--concurrency", "16")
-        workers = [celery(*worker), celery(*worker)]
-        celery("beat")
-        urls = [stack.enter_context(made.serving()).url for _ in range(2)]
-        rush("PostgreSQL and Redis, two of each", urls, lambda: staff_at_work(made))
-        rush("PostgreSQL, Redis and a worker restarted in mid-run", urls, restart_everything)
+        workers.append(stack.enter_context(made.worker()))
+
+    services("start")
+    stack.callback(services, "stop")
+    addresses = {"DATABASE_URL": f"postgres://postgres@127.0.0.1:{postgres}/postgres"}
+    addresses["CELERY_BROKER_URL"] = f"redis://127.0.0.1:{redis}/0"
+    made = stack.enter_context(installation("postgresql", 4000, **addresses, **model))
+    workers = [stack.enter_context(made.worker()) for _ in range(2)]
+    stack.enter_context(made.celery("beat"))
+    servers = [warmed(stack.enter_context(made.serving())) for _ in range(2)]
+    return [server.url for server in servers], [
+        *without_faults(made),
+        Rush("a server and a worker stopped and started", stop_one_of_each, excused=(REFUSED,)),
+        Rush("PostgreSQL and Redis restarted, and a worker killed", restart_everything, excused=(SERVER_ERRORS,)),
+    ]
 
 
-def main(parts):
-    slow_answer = calls(tool("note_unapplied", quotes=["zorbly flanges"]))
+def main(words):
+    set_ups = [one for one in (embedded, scaled) if one.__name__ in words] or [embedded, scaled]
+    words = set(words) - {"embedded", "scaled"}
+    slow_answer, sound = calls(tool("note_unapplied", quotes=["zorbly flanges"])), True
     with ScriptedModel(lambda _request: slow_answer, delay=MODEL_SECONDS) as server:
         model = {"OPENAI_MODEL": "scripted", "OPENAI_BASE_URL": server.url, "FORECOURT_LOG_LEVEL": "CRITICAL"}
-        if "embedded" in parts:
-            embedded(model)
-        if "scaled" in parts and shutil.which("redis-server") and Path("/usr/lib/postgresql").is_dir():
-            scaled_out(model)
+        for set_up in set_ups:
+            if set_up is scaled and not (shutil.which("redis-server") and Path("/usr/lib/postgresql").is_dir()):
+                print("scaled: skipped, since Debian's PostgreSQL and Redis are not installed")
+                continue
+            print(f"{set_up.__name__}:", flush=True)
+            with ExitStack() as stack:
+                urls, rushes = set_up(model, stack)
+                for rush in rushes:
+                    if not words or any(word in rush.name for word in words):
+                        sound &= run(rush, urls)
         print(f"The model was called {len(server.requests)} times.")
+    return sound
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["embedded", "scaled"])
+    sys.exit(not main(sys.argv[1:]))
