@@ -23,8 +23,9 @@ class SearchConfig(AppConfig):
 
 def _tune(connection: Any, **_signal: Any) -> None:
     if connection.vendor == "postgresql":
-        # The default is for spinning disks, and makes it read the wide rows in place of a search index.
-        connection.connection.execute("SET random_page_cost = 1.1")
+        # With its defaults it reads the wide rows in place of a search index, as suits a spinning disk, and starts
+        # parallel workers for searches that are over before those are ready.
+        connection.connection.execute("SET random_page_cost = 1.1; SET parallel_setup_cost = 10000")
 
 
 def _install(**_signal: Any) -> None:

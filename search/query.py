@@ -10,7 +10,7 @@ from django.db import connection
 from search.constraints import NOTHING, Condition
 from search.fields import FIELDS, Kind
 from search.models import Status, Vehicle
-from search.models.indexes import INDEX_LED_BY
+from search.models.indexes import SEARCH_INDEXES
 from search.names import StockNames
 from search.places import distance
 from search.sql import Sql, all_of, among, any_of, joined, sql, untrue
@@ -21,6 +21,7 @@ STORED: dict[str, Any] = {field.name: field for field in Vehicle._meta.concrete_
 COLUMNS = {name: f'"{field.column}"' for name, field in STORED.items()}
 AVAILABLE = sql("status = {}", STORED["status"].get_prep_value(Status.AVAILABLE))
 COUNT = Sql("COUNT(*)")
+HINTS = {"id": "NOT INDEXED"} | {index.fields[1].lstrip("-"): f"INDEXED BY {index.name}" for index in SEARCH_INDEXES}
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Rows:
     """The vehicles on sale that pass some tests."""
 
     tests: tuple[Sql, ...]
-    # The leading column of the index to read them from, where one is known to be best.
+    # The leading column of the index to read them from, where one is known to be best. `id` is the table.
     lead: str | None = None
 
     def where(self, *tests: Sql) -> "Rows":
@@ -39,8 +40,8 @@ class Rows:
 
     def select(self, columns: Sequence[Sql], *clauses: Sql) -> Sql:
         # SQLite keeps no statistics on values, and takes any range of prices for a narrow one. PostgreSQL knows better.
-        index = f" INDEXED BY {INDEX_LED_BY[self.lead]}" if self.lead and connection.vendor == "sqlite" else ""
-        template = f"SELECT {{}} FROM search_vehicle{index} WHERE {{}} {{}}"
+        index = HINTS[self.lead] if self.lead and connection.vendor == "sqlite" else ""
+        template = f"SELECT {{}} FROM search_vehicle {index} WHERE {{}} {{}}"
         return sql(template, joined(", ", columns), all_of((AVAILABLE, *self.tests)), joined(" ", clauses))
 
     def aggregate(self, *figures: Sql) -> tuple[Any, ...]:
@@ -67,7 +68,8 @@ def column(name: str, template: str = "{}") -> Sql:
 
 
 def matching(must: Musts, names: StockNames) -> Rows:
-    return Rows(tuple(test(name, must[name], names) for name in must), _narrowest(must, names))
+    lead = _narrowest(must, names)
+    return Rows(tuple(test(name, must[name], names, leading=lead == "id") for name in must), lead)
 
 
 def _narrowest(must: Musts, names: StockNames) -> str | None:
@@ -79,7 +81,10 @@ def _narrowest(must: Musts, names: StockNames) -> str | None:
         shares["nameplate"] = len(_nameplates(models, names)) / (len(names.models) or 1)
     if shares:
         return min(shares, key=shares.__getitem__)
-    return "body" if must.get("body", NOTHING).any else None
+    if must.get("body", NOTHING).any:
+        return "body"
+    # No search index holds trims or tags.
+    return "id" if "trim" in must or must.get("tags", NOTHING).all else None
 
 
 def unconfirmed(must: Musts, names: StockNames) -> Rows:
@@ -100,7 +105,8 @@ def unknown_tests(must: Musts) -> dict[str, Sql]:
     }
 
 
-def test(name: str, condition: Condition, names: StockNames) -> Sql:
+def test(name: str, condition: Condition, names: StockNames, *, leading: bool = False) -> Sql:
+    """With `leading`, a tag is what finds the rows, and is not looked up for each."""
     if FIELDS[name].kind is Kind.PLACE:
         return among(COLUMNS["location"], _places_within(condition, names))
     tests = [sql("{} >= {}", column(name), condition.min)] if condition.min is not None else []
@@ -110,10 +116,10 @@ def test(name: str, condition: Condition, names: StockNames) -> Sql:
         tests.append(_has_any(name, condition.any, names))
     if condition.none:
         tests.append(untrue(_has_any(name, condition.none, names)))
-    return all_of([*tests, *(_has_any(name, (value,), names) for value in condition.all)])
+    return all_of([*tests, *(_has_any(name, (value,), names, leading) for value in condition.all)])
 
 
-def _has_any(name: str, values: tuple[str, ...], names: StockNames) -> Sql:
+def _has_any(name: str, values: tuple[str, ...], names: StockNames, leading: bool = False) -> Sql:
     if name == "make_model":
         return among(COLUMNS["nameplate"], _nameplates(values, names))
     if name == "trim":
@@ -123,7 +129,9 @@ def _has_any(name: str, values: tuple[str, ...], names: StockNames) -> Sql:
         return sql("(features & {}) > 0", STORED[name].get_prep_value(values))
     if name == "tags":
         tags = among("tag_id", {names.tags[value].id for value in values if value in names.tags})
-        return sql("id IN (SELECT vehicle_id FROM search_vehicle_tags WHERE {})", tags)
+        if leading:
+            return sql("id IN (SELECT vehicle_id FROM search_vehicle_tags WHERE {})", tags)
+        return sql("EXISTS (SELECT 1 FROM search_vehicle_tags WHERE vehicle_id = search_vehicle.id AND {})", tags)
     return among(COLUMNS[name], map(STORED[name].get_prep_value, FIELDS[name].with_covered(values)))
 
 

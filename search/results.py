@@ -42,7 +42,7 @@ def find(
 ) -> Page:
     """Unless `faceted`, the matches are only counted, and the page has no facets and no lowest price."""
     rows = (query.unconfirmed if unconfirmed else query.matching)(constraints.must, names)
-    if constraints.sort == "distance":
+    if constraints.sort == "distance" and not rows.lead:
         rows = rows.led_by("location")
     with _recording() as statements:
         counted = facets(rows) if faceted else Facets(rows.count(), None, {})
@@ -75,7 +75,7 @@ def _leaders(
         rows = rows.where(untrue(among("id", skip)))
     if counted.counts and constraints.sort == "price_asc":
         rows = rows.where(sql("price >= {}", counted.lowest_price or 0))
-    elif counted.counts and constraints.sort == "distance":
+    elif "location" in counted.counts and constraints.sort == "distance":
         rows = ranking.nearest(rows, counted.counts["location"], constraints.cities, names, limit + len(skip))
     return ranking.leaders(rows, constraints, names, limit, plenty=counted.total >= ranking.PLENTY)
 

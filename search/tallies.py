@@ -25,7 +25,7 @@ class Facets:
 def facets(rows: Rows) -> Facets:
     """All from one query, grouped in the order of the index so that nothing needs sorting."""
     lead = rows.lead or FACETED[0]
-    columns = FACETED if lead in FACETED else (lead, *FACETED)
+    columns = (lead, *FACETED) if lead in ("location", "nameplate") else FACETED
     groups = rows.led_by(lead).grouped([column(name) for name in columns], Sql("MIN(price)"))
     total, lowest = sum(group[-2] for group in groups), min((group[-1] for group in groups), default=None)
     return Facets(total, lowest, _by_column(columns, groups))

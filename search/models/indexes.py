@@ -21,4 +21,3 @@ SEARCH_INDEXES = [
     _covering("vehicle_by_place", "location", *FACETED, "price"),
     _covering("vehicle_by_price", "price"),
 ]
-INDEX_LED_BY = {index.fields[1].lstrip("-"): index.name for index in SEARCH_INDEXES}
