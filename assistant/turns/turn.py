@@ -27,6 +27,7 @@ from assistant.tools.inputs import ToolCall
 from assistant.tools.outputs import Shortlisted
 from assistant.tools.state import ChatState, Listing
 from assistant.turns.accept import storable
+from assistant.turns.warming import warm_reader
 from search.constraints import Frozen
 from search.installation import stock_names
 from search.jobs.leases import Lease
@@ -105,6 +106,7 @@ class Turn:
     @cached_property
     def as_seen(self) -> Context:
         """What the shopper had in front of them, which is all that the reader or a model knows."""
+        warm_reader(self.names)
         return Context(
             names=self.names,
             today=timezone.localdate(),

@@ -11,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from assistant.llm.status import model_status
 from assistant.management.serving import WebServer
-from assistant.reader import warm
+from assistant.turns.warming import warm_reader
 from search.installation import stock_names
 from search.models import Installation
 from search.names import StockNames
@@ -54,6 +54,6 @@ def _migrate() -> None:
 
 
 def _warm_up(names: StockNames) -> None:
-    warm(names)
+    warm_reader(names)
     # The vocabulary lives as long as the process, so the collector need not walk it in the middle of a turn.
     gc.freeze()
