@@ -9,6 +9,7 @@ from assistant.replies.reply import Reply
 from assistant.tools.contract import ToolError
 from assistant.tools.gate import validated
 from assistant.tools.outputs import Description, SearchResult, Summary
+from assistant.tools.registry import TOOLS
 from assistant.tools.state import ChatState, Facts
 from assistant.turns.running import converse
 from assistant.turns.turn import record_rejected
@@ -33,13 +34,21 @@ class Vehicles(Frozen):
 class Offered:
     input: type[requests.Request]
     output: type[Frozen]
+    # The ordinary tools that it may stand for.
+    tools: tuple[str, ...]
+
+    @property
+    def retry_safe(self) -> bool:
+        return all(TOOLS[name].retry_safe for name in self.tools)
 
 
 OFFERED = {
-    "search_vehicles": Offered(requests.SearchVehicles, Matches),
-    "vehicle_details": Offered(requests.VehicleDetails, Vehicles),
-    "compare_vehicles": Offered(requests.CompareVehicles, Vehicles),
-    "stock_summary": Offered(requests.StockSummary, Summary),
+    "search_vehicles": Offered(
+        requests.SearchVehicles, Matches, ("change_search", "more_results", "describe_vehicles")
+    ),
+    "vehicle_details": Offered(requests.VehicleDetails, Vehicles, ("describe_vehicles",)),
+    "compare_vehicles": Offered(requests.CompareVehicles, Vehicles, ("describe_vehicles",)),
+    "stock_summary": Offered(requests.StockSummary, Summary, ("change_search", "summarise_stock")),
 }
 
 

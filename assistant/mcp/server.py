@@ -14,8 +14,6 @@ from assistant.mcp.answers import OFFERED, answer
 from assistant.tools.contract import ToolError
 from search.names import StockNames
 
-READ_ONLY = types.ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
-
 
 def build_server(names: StockNames) -> Server[Any]:
     market = names.market
@@ -45,7 +43,9 @@ async def _list_tools(_context: Any, _params: types.PaginatedRequestParams | Non
             description=offered.input.__doc__,
             input_schema=offered.input.model_json_schema(),
             output_schema=offered.output.model_json_schema(),
-            annotations=READ_ONLY,
+            annotations=types.ToolAnnotations(
+                read_only_hint=True, idempotent_hint=offered.retry_safe, open_world_hint=False
+            ),
         )
         for name, offered in OFFERED.items()
     ]

@@ -1,17 +1,20 @@
 import asyncio
 import os
 import sys
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import mcp
 import pytest
 from django.db import connection
 
+from assistant.mcp.answers import OFFERED
 from assistant.mcp.server import build_server
 from assistant.models import Conversation, Run, Step
 from assistant.tools.contract import ToolContext
 from assistant.tools.gate import run_tool
 from assistant.tools.inputs import ToolCall
+from assistant.tools.registry import TOOLS
 from assistant.turns.running import converse
 from search.installation import current_market, install, stock_names
 from search.stock.sample import sample_vehicles
@@ -75,14 +78,31 @@ def test_a_direct_call_a_message_a_model_and_mcp_find_the_same_vehicles(settings
     assert found({"must": must, "prefer": {"fuel": {"any": ["hybrid"]}}}, over_stdio(tmp_path)) == direct
 
 
-def test_only_four_read_only_tools_are_offered():
+def offered_tools():
     async def listed(server):
         async with mcp.Client(server) as client:
             return (await client.list_tools()).tools
 
-    tools = asyncio.run(listed(build_server(stock_names())))
+    return asyncio.run(listed(build_server(stock_names())))
+
+
+def test_only_four_read_only_tools_are_offered():
+    tools = offered_tools()
     assert [tool.name for tool in tools] == ["search_vehicles", "vehicle_details", "compare_vehicles", "stock_summary"]
     assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
+
+
+def test_a_tool_is_hinted_idempotent_only_if_all_that_it_calls_is_safe_to_retry(monkeypatch):
+    fullest = {
+        "search_vehicles": {"page": 2},
+        "vehicle_details": {"stock_id": "A"},
+        "compare_vehicles": {"stock_ids": ["A", "B"]},
+        "stock_summary": {},
+    }
+    for name, offered in OFFERED.items():
+        assert {call.name for call in offered.input(**fullest[name]).calls()} == set(offered.tools)
+    monkeypatch.setitem(TOOLS, "change_search", replace(TOOLS["change_search"], retry_safe=False))
+    assert [tool.annotations.idempotent_hint for tool in offered_tools()] == [False, True, True, False]
 
 
 def test_pages_follow_on_and_end():
