@@ -16,6 +16,7 @@ from search.constraints import Constraints
 from search.explain import misses, strengths
 from search.fields import NEARBY_RADIUS
 from search.names import StockNames
+from search.relaxations import Offer
 from search.results import Page, find
 
 FEW = 2
@@ -64,7 +65,9 @@ def search(state: ChatState, context: ToolContext, question: Question | None = N
             result["picks"] = picks(_varied(drawn), (), constraints, names)
             return outcome(state.but(choosing=False), page, names, **result)
     if question is None:
-        question = _follow_up(state, page, names, result)
+        offers = _offers(state, page, names, already_sorted=result.get("already_sorted", False))
+        result |= _obstacles(offers) if page.total <= FEW else {}
+        question = _follow_up(state, page, names, offers, mostly_unlisted=bool(result["mostly_unlisted"]))
         if question and state.listing and not page.total:
             state = state.but(listing=state.listing.but(offers=question.options))
     if page.total > 1 and drawn:
@@ -73,19 +76,25 @@ def search(state: ChatState, context: ToolContext, question: Question | None = N
     return outcome(state.but(question=question, asked=asked), page, names, **result)
 
 
-def _follow_up(state: ChatState, page: Page, names: StockNames, result: dict[str, Any]) -> Question | None:
-    """Offers where they would help, and otherwise a question. What stands in the way goes into `result`."""
-    constraints = state.constraints
+def _offers(state: ChatState, page: Page, names: StockNames, *, already_sorted: bool) -> list[Offer]:
     if page.total <= FEW:
-        offers = relaxations.offers(constraints, page.total, names, state.last_changed)
-        together = bool(offers) and len(offers[0].changes) > 1
-        easing = offers[:1] if together else [offer for offer in offers if len(offer.changes) == 1]
-        blocking = list(dict.fromkeys(change.field for offer in easing for change in offer.changes))
-        result |= {"obstacles": tuple(blocking), "obstacles_combine": together}
-    elif result.get("already_sorted"):
-        offers = relaxations.better_extremes(constraints, names)
-    else:
-        offers = []
+        return relaxations.offers(state.constraints, page.total, names, state.last_changed)
+    return relaxations.better_extremes(state.constraints, names) if already_sorted else []
+
+
+def _obstacles(offers: list[Offer]) -> dict[str, Any]:
+    """What stands in the way of more matches, as fields of a `SearchResult`."""
+    together = bool(offers) and len(offers[0].changes) > 1
+    easing = offers[:1] if together else [offer for offer in offers if len(offer.changes) == 1]
+    blocking = dict.fromkeys(change.field for offer in easing for change in offer.changes)
+    return {"obstacles": tuple(blocking), "obstacles_combine": together}
+
+
+def _follow_up(
+    state: ChatState, page: Page, names: StockNames, offers: list[Offer], *, mostly_unlisted: bool
+) -> Question | None:
+    """Offers where they would help, and otherwise a question."""
+    constraints = state.constraints
     text = _("Shall I widen the search?")
     if not offers and "location" in state.last_changed and (near := relaxations.nearby(constraints, page.total, names)):
         figures = {
@@ -94,7 +103,7 @@ def _follow_up(state: ChatState, page: Page, names: StockNames, result: dict[str
         }
         offers, text = [near], _("I have %(count)s more within %(reach)s. Shall I include them?") % figures
     options = [questions.accepting(offer, constraints, names) for offer in offers]
-    if page.total <= FEW or result["mostly_unlisted"]:
+    if page.total <= FEW or mostly_unlisted:
         count, fields = relaxations.unlisted(constraints, names)
         options += [questions.seeing_unconfirmed(count, fields, names)] if count else []
         text = text if offers else _("Shall I show those that might fit?")
