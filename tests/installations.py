@@ -161,7 +161,7 @@ class Visitor:
         page = self.client.get("/new/").raise_for_status().text
         self.path = re.search(r'action="(/c/[^/]+/)say/"', page)[1]
         self.token = re.search(r'name="csrfmiddlewaretoken" value="([^"]+)"', page)[1]
-        self.answered = 0
+        self.answered, self.poll_seconds = 0, 1
 
     def form(self, text, nonce=None):
         nonce = nonce or uuid.uuid4().hex
@@ -176,4 +176,6 @@ class Visitor:
     def _note(self, response):
         if after := re.search(r'name="after" value="(\d+)"', response.text):
             self.answered = int(after[1])
+        if every := re.search(r'hx-trigger="every (\d+)ms"', response.text):
+            self.poll_seconds = int(every[1]) / 1000
         return response

@@ -52,7 +52,11 @@ class Card:
 
     @property
     def html(self) -> str:
-        return _html(self)
+        return _html("chat/card.html", self)
+
+    @property
+    def preview_html(self) -> str:
+        return _html("chat/preview.html", self)
 
     @property
     def enquiry(self) -> Action:
@@ -64,9 +68,9 @@ class Card:
 
 
 # A card is worked out from its live row at every draw. Only the markup of one that says the very same is reused.
-@lru_cache(maxsize=1024)
-def _html(card: Card) -> str:
-    return render_to_string("chat/card.html", {"card": card})
+@lru_cache(maxsize=2048)
+def _html(template: str, card: Card) -> str:
+    return render_to_string(template, {"card": card})
 
 
 @lru_cache(maxsize=4096)

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant.chat.actions import Action, action, changing
@@ -29,6 +32,14 @@ from search.fields import SORTS
 from search.installation import stock_names
 from search.names import StockNames
 from search.results import find
+
+SHORTEST_POLL, LONGEST_POLL = timedelta(seconds=0.4), timedelta(seconds=3)
+
+
+@dataclass(frozen=True)
+class Progress:
+    text: str
+    poll_milliseconds: int
 
 
 @dataclass(frozen=True)
@@ -100,28 +111,34 @@ def _buttons(options: Sequence[Option], names: StockNames) -> list[tuple[Action,
     ]
 
 
-def progress(conversation: Conversation) -> str:
+def progress(conversation: Conversation) -> Progress:
     steps = Step.objects.filter(run__conversation=conversation, run__sequence=conversation.answered + 1)
     searched = steps.values_list("kind", flat=True).last() in (Step.Kind.MODEL, Step.Kind.TOOL)
-    return _("Searching the stock…") if searched else _("Reading your message…")
+    # The longer the wait, the less often the page asks, or a slow model's crowd would keep the server busy.
+    pause = min(max((timezone.now() - conversation.updated_at) / 5, SHORTEST_POLL), LONGEST_POLL)
+    text = _("Searching the stock…") if searched else _("Reading your message…")
+    return Progress(text, pause // timedelta(milliseconds=1))
 
 
-@cache
 def _sorting(label: str, name: str) -> Action:
     return changing(label, Change(op="set", field="sort", values=[name]))
 
 
+@cache
+def _sort_menu(current: str, *, by_distance: bool) -> str:
+    sorts = [
+        (_sorting(str(sort.label), name), name == current)
+        for name, sort in SORTS.items()
+        if name != "distance" or by_distance
+    ]
+    return render_to_string("chat/sorts.html", {"sorts": sorts, "label": SORTS[current].label})
+
+
 def _controls(state: ChatState) -> dict[str, Any]:
     constraints = state.constraints
-    sorts = [
-        (_sorting(str(sort.label), name), name == constraints.sort)
-        for name, sort in SORTS.items()
-        if name != "distance" or constraints.cities
-    ]
     searching = bool(constraints.wishes())
     return {
-        "sorts": sorts,
-        "sort_label": SORTS[constraints.sort].label,
+        "sort_menu": _sort_menu(constraints.sort, by_distance=bool(constraints.cities)),
         "undo": action(_("Undo"), UndoSearch()) if state.undo_run else None,
         "reset": action(_("Start over"), ResetSearch()) if searching else None,
         "share_url": share_url(constraints) if searching else "",

@@ -90,7 +90,9 @@ def conversation(request: HttpRequest, public_id: uuid.UUID) -> HttpResponse:
 def updates(request: HttpRequest, public_id: uuid.UUID) -> HttpResponse:
     own = own_conversation(request, public_id)
     if own.answered < own.accepted and own.answered == whole_number(request.GET.get("after")):
-        return fragment(request, "chat/progress.html", {"progress": progress(own)})
+        return fragment(
+            request, "chat/progress.html", {"conversation": own, "progress": progress(own), "replacing": True}
+        )
     return _update(request, own)
 
 

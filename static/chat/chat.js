@@ -181,7 +181,7 @@
       setTimeout(sendNext);
     } else if (isMessage) {
       giveBack(detail.xhr);
-    } else if (!detail.successful && !detail.requestConfig.elt.matches(".working")) {
+    } else if (!detail.successful && detail.requestConfig.elt.id !== "progress") {
       const isPage = detail.requestConfig.boosted && detail.xhr.getResponseHeader("Content-Type")?.includes("html");
       if (!isPage) showProblem(explanation(detail.xhr));
     }

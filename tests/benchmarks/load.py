@@ -27,8 +27,6 @@ from tests.installations import Visitor, eventually, free_port, installation, me
 from tests.scripted_model import ScriptedModel, calls, tool
 
 SHOPPERS, SECONDS, PAUSE, MODEL_SECONDS = 200, 40, (3, 9), 5
-# As the page does.
-POLL_SECONDS = 0.4
 PATIENCE_SECONDS = 120
 FOR_THE_MODEL = "with zorbly flanges"
 WRONG = ("server errors", "cut off", "refused connections", "shoppers with a lost or doubled turn", "cards over budget")
@@ -86,7 +84,7 @@ class Shopper:
             self.sent += 1
             self.budget += 1000 if text == "add 1k" else 0
         while self.visitor.answered < self.sent and time.monotonic() < start + PATIENCE_SECONDS:
-            time.sleep(POLL_SECONDS)
+            time.sleep(self.visitor.poll_seconds)
             self.attempt(self.visitor.poll)
         self.waits[kind].append((time.monotonic() - start) * 1000)
 

@@ -1,6 +1,7 @@
 """A shopper's journeys, on a phone and on a desktop."""
 
 import re
+import threading
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -13,6 +14,7 @@ from search.stock.saving import add_vehicles
 from tests.browser.chat import one_turn, say
 from tests.browser.conftest import WIDTHS
 from tests.factories import add_vehicle
+from tests.scripted_model import ScriptedModel, calls, change, held, searching, stall
 
 
 @pytest.fixture(params=WIDTHS)
@@ -159,16 +161,41 @@ def test_a_failed_send_keeps_the_text_and_its_retry_is_applied_once(page, stock)
 
 
 def test_quick_messages_appear_at_once_and_are_answered_in_order(page, stock):
-    held = []
+    kept = []
     page.goto("/")
-    page.route("**/say/", lambda route: held.append(route), times=1)
+    page.route("**/say/", lambda route: kept.append(route), times=1)
     for text in ("under 20k", "add 3k", "add 3k"):
         page.locator("#message").fill(text)
         page.locator("#message").press("Enter")
     expect(page.locator(".said")).to_have_count(3)
-    held[0].continue_()
+    kept[0].continue_()
     expect_chips(page, "Up to $26,000")
     expect(page.locator(".said")).to_have_count(3)
+
+
+def test_a_slow_model_is_asked_after_less_and_less_often_and_can_be_stopped(page, stock, settings):
+    release = threading.Event()
+    with ScriptedModel() as model:
+        settings.OPENAI_MODEL, settings.OPENAI_BASE_URL, settings.FORECOURT_ROUTING = "scripted", model.url, "model"
+        model.script(held(release, calls(searching(change("price", "under 20k", max=20_000)))), stall)
+        page.goto("/")
+        with one_turn(page):
+            page.locator("#message").fill("under 20k")
+            page.locator("#message").press("Enter")
+            # A poll that fails neither troubles the shopper nor ends the polling.
+            page.route("**/updates/*", lambda route: route.abort(), times=1)
+            expect(page.locator("#progress")).to_have_attribute("hx-trigger", re.compile(r"every ([5-9]\d\d|\d{4})ms"))
+            expect(page.locator("#problem")).to_be_hidden()
+            release.set()
+        expect_chips(page, "Up to $20,000")
+
+        model.asked.clear()
+        page.locator("#message").fill("add 3k")
+        page.locator("#message").press("Enter")
+        assert model.asked.wait(15)
+        press(page, "Stop")
+        expect(page.locator(".reply").last).to_contain_text("Stopped")
+        assert model.hung_up.wait(15)
 
 
 def test_saving_comparing_and_looking_back(page, stock):
