@@ -7,6 +7,7 @@ from assistant.reader.tokens import Token, is_hyphen, text_at
 from assistant.reader.vocabulary import Language
 
 MAX_DIGITS = 15
+WEIGHT_UNITS = ("lb", "kg", "ton", "tonne")
 YEARS = range(1950, 2041)
 _DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 # "An extra thousand" is one thousand.
@@ -216,8 +217,10 @@ def _spoken(tokens: list[Token], start: int, language: Language) -> tuple[float,
 
 def _with_fraction(tokens: list[Token], value: float, index: int, language: Language) -> tuple[float, int]:
     following = [token.text for token in tokens[index : index + 3]]
-    if following == ["and", "a", "half"]:
-        return value + 0.5, index + 3
+    if following[:2] == ["and", "half"]:
+        return value + 0.5, index + 2
+    if following[:2] == ["and", "a"] and following[2:] in (["half"], ["quarter"]):
+        return value + _FRACTIONS[following[2]], index + 3
     if following[:1] == ["point"] and (tenths := language.numbers.get(text_at(tokens, index + 1))):
         return value + tenths / 10, index + 2
     if following and following[0] in _FRACTIONS and value <= 3:

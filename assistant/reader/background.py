@@ -16,7 +16,11 @@ _ADVERBS = ("just", "already", "recently", "finally", "really", "always", "once"
 
 def mark_background(clauses: list[Clause]) -> None:
     # A past tense alone makes a story only where the message has something else to say: "we agreed on 38k".
-    plain = [clause for clause in clauses if clause.targets and not _is_told(clause) and not _is_past_tense(clause)]
+    plain = [
+        one
+        for one in clauses
+        if any(map(_could_be_a_wish, one.targets)) and not _is_told(one) and not _is_past_tense(one)
+    ]
     previous: Clause | None = None
     for clause in clauses:
         carried = previous is not None and previous.background and _carries_on(previous, clause)
@@ -27,6 +31,14 @@ def mark_background(clauses: list[Clause]) -> None:
     set_aside_remarks(clauses)
     _mark_slips_and_reasons([one for clause in clauses for one in clause.mentions])
     follow_pronouns(clauses)
+
+
+def _could_be_a_wish(target: Mention) -> bool:
+    return (
+        not target.amount
+        or not (target.amount.rate or target.amount.unit in ("years", "time", "kids") or target.amount.is_bare)
+        or bool(target.cues)
+    )
 
 
 def _is_told(clause: Clause) -> bool:
@@ -90,6 +102,8 @@ def _carries_on(previous: Clause, clause: Clause) -> bool:
     if clause.sentence != previous.sentence:
         about_it = clause.mentions[0].is_word("it") and not clause.says("firm", "want")
         return about_it and not any(target.cues for target in clause.targets)
+    if clause.says("want") and not any(one.says("own") for one in clause.mentions):
+        return False
     if clause.opener in ("so", "but") or any(
         target.cues and not target.has("about", "over") for target in clause.targets
     ):
@@ -120,6 +134,8 @@ def _mark(clause: Clause, telling: bool) -> None:
 
 
 def _opens_story(mention: Mention, clause: Clause) -> bool:
+    if mention.text in ("old", "current", "existing") and clause.beside(mention, 1).field == "make_model":
+        return clause.beside(mention, 2).text in ("is", "has", "was", "needs") and not clause.says("want")
     if mention is clause.mentions[0] and mention.text == "the" and _is_described(clause.beside(mention, 1), clause):
         return True
     if mention.text == "the" and clause.beside(mention, 1).field == "make_model":
@@ -133,7 +149,10 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
     if mention.kind == "topic":
         return mention.value == "trade_in" and not clause.question
     if mention.says("own"):
-        willing = mention.text.endswith(" to") and clause.says("also", "ok")
+        willing = mention.text.endswith(" to") and clause.says("also", "ok", "want")
+        if mention.text == "replace the" and clause.has_word("with"):
+            clause.beside(mention, 1).roles.add("replaced")
+            return False
         return not willing and (mention.text != "since" or not clause.says("want", "firm"))
     dialect = mention.text == "me" and mention is clause.mentions[0] and clause.beside(mention, 1).kind == "value"
     if mention.kind != "my" and not mention.says("have") and not dialect:
@@ -178,6 +197,12 @@ def _is_adjective(mention: Mention, rest: list[Mention]) -> bool:
 
 
 def _opens_wish(mention: Mention, clause: Clause) -> bool:
+    if (
+        mention.is_word("and")
+        and clause.beside(mention, 1).kind == "content"
+        and clause.beside(mention, 1).text.endswith("ing")
+    ):
+        return True
     if mention.text == "back to" or clause.beside(mention, -1).text in ("i was", "we were", "were"):
         return not clause.has_word("was")
     if mention.text in ("wants", "wanted", "needs", "needed"):

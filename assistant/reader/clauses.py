@@ -8,9 +8,40 @@ SENTENCE_ENDS = (".", "!", "?", "\n", ";")
 PAUSES = (",", "-", "(", ")", ":")
 # A longer run is cut, which keeps the work on a message in proportion to its length.
 LONGEST_CLAUSE = 40
+_OWNING = {
+    "present",
+    "outgoing",
+    "now",
+    "current",
+    "currently",
+    "old",
+    "other",
+    "existing",
+    "previous",
+    "replacing",
+    "exchange",
+    "selling",
+}
+_SOFTENING = {"bonus", "bonuses", "pluses"}
 _SUBJECTS = ("i", "we", "she", "he", "mine")
 # After one of these, a subject goes on with the same thought.
-_LINKS = ("that", "which", "what", "if", "whether", "one", "ones", "like", "than", "or", "do", "can", "could", "should")
+_LINKS = (
+    "that",
+    "which",
+    "what",
+    "where",
+    "if",
+    "whether",
+    "one",
+    "ones",
+    "like",
+    "than",
+    "or",
+    "do",
+    "can",
+    "could",
+    "should",
+)
 
 
 def split_clauses(mentions: list[Mention]) -> list[Clause]:
@@ -21,6 +52,8 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
             current.question |= mention.value == "?"
             clauses.append(Clause([], current.sentence + 1, mention.value))
         elif mention.kind == "mark" and mention.value in PAUSES:
+            if mention.value == ":":
+                _read_as_heading(current)
             if not (mention.value in ":-" and _is_label(current)):
                 clauses.append(Clause([], current.sentence, mention.value))
         elif mention.text == "/" and ":" in [one.text for one in mentions[index + 2 : index + 3]]:
@@ -43,12 +76,18 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
             )
     kept = [clause for clause in clauses if clause.mentions]
     for clause in kept:
-        opening = next((one for one in clause.mentions if not one.is_word("filler", "and", "but", "so")), None)
+        opening = next((one for one in clause.mentions if not _is_a_preamble(one)), None)
         clause.question |= opening is not None and opening.kind == "ask"
         for mention in clause.of_kind("ask"):
             if mention.value == "whether" and mention is not opening and not (opening and opening.kind == "talk"):
                 mention.kind, mention.value = "word", "filler"
     return kept
+
+
+def _is_a_preamble(mention: Mention) -> bool:
+    """What may come before "is" in a question. After a subject, as in "that is a stretch", it states something."""
+    subject = mention.text in ("that", "this", "there", "here", "mine", "however", "though")
+    return mention.is_word("filler", "and", "but", "so") and not subject
 
 
 def _is_bullet(mentions: list[Mention], index: int) -> bool:
@@ -58,14 +97,25 @@ def _is_bullet(mentions: list[Mention], index: int) -> bool:
     return starts_line and mentions[index].text in "123456789" and len(following) == 2 and following[0] in (")", ".")
 
 
+def _read_as_heading(label: Clause) -> None:
+    """Words that are cues only at the head of a line: "Bonus:", "Replacing:", "Car now:"."""
+    said = {word for one in label.mentions for word in one.text.split()}
+    if len(said) > 5 or any(one.kind in ("value", "amount") or one.says("not", "want") for one in label.mentions):
+        return
+    if said & _OWNING and (label.has_word("vehicle") or "ride" in said or len(said) == 1):
+        label.mentions[0].kind, label.mentions[0].value = "before", "own"
+    elif said & _SOFTENING:
+        label.mentions[-1].kind, label.mentions[-1].value = "either", "soft"
+
+
 def _is_label(clause: Clause) -> bool:
     """“Budget:” and “Must have:” belong to what follows them."""
     labels = [
         one
         for one in clause.mentions
-        if one.kind in ("field", "topic") or one.says("soft", "firm", "not", "own", "want")
+        if one.kind in ("field", "topic") or one.says("soft", "firm", "not", "own", "want", "disliked", "needless")
     ]
-    if len(clause.mentions) > 4 or not labels or any(one.kind in ("value", "amount") for one in clause.mentions):
+    if len(clause.mentions) > 5 or not labels or any(one.kind in ("value", "amount") for one in clause.mentions):
         return False
     for label in labels:
         label.roles.add("heading")
@@ -82,6 +132,8 @@ def _starts_clause(mentions: list[Mention], index: int, current: Clause) -> bool
         return not _is_exception(mention, current) and mention.is_word("but")
     following = mentions[index + 1 : index + 3]
     if mention.is_word("and") and following:
+        if following[0].text == "i" and len(current.mentions) <= 2 and current.mentions[-1].is_word("person"):
+            return False
         if following[0].is_word("person", "it") or following[0].kind in ("before", "either", "ask", "intent", "my"):
             return True
         # "Hybrid is a must and a sunroof would be a bonus": the first half already has its verdict.
@@ -92,6 +144,7 @@ def _starts_clause(mentions: list[Mention], index: int, current: Clause) -> bool
         mention.is_word("person")
         and mention.text in ("i", "we")
         and following[0].says("want", "soft", "not", "needless")
+        and mentions[index - 1].text not in ("what", "where")
     ):
         return True
     return _brings_a_subject(mentions, index)

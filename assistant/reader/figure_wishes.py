@@ -105,6 +105,8 @@ class FigureWisher(Drafter):
             or clause.beside(mention, 1).text in ("more", "extra", "higher", "less")
         ):
             return True
+        if clause.beside(mention, 1).text in ("off", "on top"):
+            return True
         lead = clause.mentions[: clause.mentions.index(mention)][-2:]
         if (
             (any(one.is_word("to") for one in lead) and not previous.says(*SHIFTS))

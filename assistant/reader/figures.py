@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from assistant.reader.amounts import Amount
+from assistant.reader.amounts import WEIGHT_UNITS, Amount
 from assistant.reader.bounds import CEILINGS, lowest_price, written_out
 from assistant.reader.drafts import field_of
 from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
@@ -17,6 +17,7 @@ from assistant.reader.surroundings import (
     is_a_sum,
     is_another_cost,
     is_engine_size,
+    is_no_load,
     is_terse,
     reaches_a_place,
 )
@@ -89,8 +90,8 @@ class Measurer:
             return FIELD_OF_UNIT[amount.unit]
         if amount.unit in ("mi", "km"):
             return self._distance(mention, amount, clause, word)
-        if amount.unit in ("lb", "kg", "ton", "tonne"):
-            return self._weight(word, clause)
+        if amount.unit in WEIGHT_UNITS:
+            return mention.field or self._weight(mention, word, clause)
         if amount.unit == "percent":
             return (word or self._shiftable()) if mention.has(*SHIFTS) else ""
         if amount.unit == "time" and clause.beside(mention, 1).text in ("of", "from", "drive"):
@@ -119,8 +120,12 @@ class Measurer:
     def _is_vehicle_age(self, mention: Mention, clause: Clause) -> bool:
         if any(clause.beside(mention, step).is_word("person") for step in (-1, -2, 1)) and not mention.has(*SHIFTS):
             return False
+        if clause.beside(mention, 1).text == "of" and not clause.says("want"):
+            return False
         if mention.has(*BOUNDS, *SHIFTS):
             return not any(one.kind == "topic" for one in clause.mentions)
+        if self._holds("year") and clause.beside(mention, -1).text in ("make it", "make that", "say", "try"):
+            return True
         described = clause.beside(mention, 1).kind == "value" or clause.beside(mention, 1).is_word("vehicle")
         alone = not clause.has_word("person", "for") and not clause.says("have") and not clause.of_kind("my")
         return mention.text.endswith(("old", "purana")) and (described or (alone and len(self.clauses) <= 3))
@@ -139,7 +144,9 @@ class Measurer:
         fuels = [one.value for each in self.clauses for one in each.mentions if one.field == "fuel"]
         electric = "electric" in (*fuels, *self.state.constraints.get("must", "fuel").any)
         ranged = any(one.field == "range" for each in self.clauses for one in each.mentions) or self._holds("range")
-        willing = clause.has_word("ought") or any(one.text in ("would", "could", "will") for one in clause.mentions)
+        willing = clause.has_word("ought") or any(
+            one.text in ("would", "could", "will", "happy", "willing") for one in clause.mentions
+        )
         if not mention.has(*BOUNDS, "about") and not amount.or_more and not is_terse(clause) and not willing:
             return "aside"
         if self.state.constraints.cities and (
@@ -155,14 +162,16 @@ class Measurer:
             return "range"
         return "mileage" if mention.has("max", "under") else "aside"
 
-    def _weight(self, word: str, clause: Clause) -> str:
+    def _weight(self, mention: Mention, word: str, clause: Clause) -> str:
         if word in WEIGHTS:
             return word
+        if is_no_load(mention, clause):
+            return "aside"
         for near in (clause, *self.clauses):
-            for mention in near.of_kind("field"):
-                if mention.field in WEIGHTS:
-                    mention.used = True
-                    return mention.field
+            for named in near.of_kind("field"):
+                if named.field in WEIGHTS:
+                    named.used = True
+                    return named.field
         held = [name for name in (*self.state.last_changed, *WEIGHTS) if name in WEIGHTS and self._holds(name)]
         return held[0] if held else "payload"
 
@@ -184,7 +193,8 @@ class Measurer:
             and (mention.has("from", "until", "newer", "older") or word == "year")
         ):
             mention.amount = replace(amount, value=2000 + amount.value, upper=amount.upper and 2000 + amount.upper)
-            return "year" if amount.value >= 10 or mention.text.startswith("0") else ""
+            dated = clause.beside(mention, -1).is_word("month") or clause.beside(mention, -1).text == "of"
+            return "aside" if dated else "year" if amount.value >= 10 or mention.text.startswith("0") else ""
         if amount.is_year and not word and is_a_sum(mention, clause):
             mention.amount = amount = replace(amount, scale=1000)
         if amount.is_year and not (word in ("price", "mileage", *WEIGHTS) and amount.value % 50 == 0):
@@ -244,6 +254,8 @@ class Measurer:
             likely = [name for name in recent if could_be(amount, name, self.market)]
             if likely and (corrected or likely[0] in ("price", "mileage", "radius") or not mention.has(*BOUNDS)):
                 return likely[0]
+        if clause.beside(mention, 1).text.startswith("of ") or clause.beside(mention, 1).text == "of":
+            return ""
         if mention.has(*BOUNDS, "about") or amount.rough or (amount.upper and len(clause.targets) > 1):
             return "price" if could_be(amount, "price", self.market) and not counts_something(mention, clause) else ""
         return ""
@@ -286,11 +298,10 @@ class Measurer:
             or counts_something(mention, clause)
         ):
             return ""
-        if any(one.is_target and one.kind != "amount" and one.text != "make" for one in clause.mentions) or mention.has(
-            *BOUNDS, "about"
-        ):
+        if any(one.kind != "amount" for one in clause.targets) or mention.has(*BOUNDS, "about"):
             return ""
-        for name in (*self._recent_fields()[:1], *(() if amount.value > 200 else ("price",))):
+        priced = amount.value <= 200 and not clause.of_kind("content") and (bool(mention.cues) or clause.says("want"))
+        for name in (*self._recent_fields()[:1], *self._held_counts(mention, clause), *(("price",) if priced else ())):
             held = [one for *_, one in self.state.constraints.conditions() if _[1] == field_of(name)]
             bounds = [bound for one in held for bound in (one.min, one.max, one.radius) if bound]
             value = written_out(amount.value, name, self.market)
@@ -298,6 +309,10 @@ class Measurer:
             if name != "year" and any(bound / reach <= value <= bound * reach for bound in bounds):
                 return name
         return ""
+
+    def _held_counts(self, mention: Mention, clause: Clause) -> tuple[str, ...]:
+        """“Seven would do” and “try 240” may go back to a field that was set earlier."""
+        return ("seats", "range", "towing", "payload") if mention.has("ok") or clause.says("want") else ()
 
     def _explains_low_mileage(self, mention: Mention) -> bool:
         """“Low miles, say under 40k”, where the budget is known already."""

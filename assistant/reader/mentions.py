@@ -39,13 +39,16 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
         elif (
             mention.text == "at"
             and index
-            and before.kind == "value"
+            and (before.kind == "value" or (before.text == ":" and mentions[index - 2].field == "transmission"))
             and (after.kind == "mark" or after.text in ("only", "under"))
         ):
             mention.kind, mention.field, mention.value = "value", "transmission", "automatic"
         elif index and (mention.kind, mention.value) == ("unlimited", "year") and before.amount:
             # "A year older is fine".
             mention.kind, mention.value = "after", "down"
+        elif mention.text in ("make", "trim") and _is_a_verb(before if index else EDGE, after):
+            mention.kind, mention.value = ("word", "filler") if mention.text == "make" else ("before", "down")
+            mention.field = ""
         elif mention.kind == "measure":
             _settle_measure(mention, mentions[max(index - 1, 0) : index + 5])
     for extra in [one for one in mentions if one.kind in ("value", "amount", "field")][MOST_WISHES:]:
@@ -81,6 +84,10 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
             or after.is_word("to")
             or (introduced and after.text != "ones")
         )
+    if mention.text == "navy" and (after.kind == "content" or after.field == "needs" or before.text == "the"):
+        return False
+    if mention.text == "new" and after.text in ("in", "here") and before.kind == "mark":
+        return before is EDGE and after.text == "in"
     if mention.text == "used" and after.text in ("a", "an", "my", "the", "it"):
         return False
     if after.text == "person" and mention.field == "body":
@@ -88,9 +95,17 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
     if mention.text == "stick":
         return not (noun_follows or after.amount or words.is_a("after_verb", after.text) or after.says("up"))
     if mention.field == "colour" and (before.text in ("a", "an", "the") or before.kind == "my"):
-        # "A red barn", "the Navy".
-        return not (noun_follows and not after.text.endswith("s")) and (before.text, mention.text) != ("the", "navy")
+        # "A red barn".
+        return not (noun_follows and not after.text.endswith("s"))
     return not (noun_follows and words.is_a("weak_value", mention.text) and not after.text.endswith("s"))
+
+
+def _is_a_verb(before: Mention, after: Mention) -> bool:
+    """“Make 30 the limit” and “trim my budget” name no field."""
+    takes_object = (
+        bool(after.amount) or after.kind == "my" or after.text in ("the", "it", "that", "me", "a", "an", "them")
+    )
+    return takes_object and before.text not in ("the", "any", "which", "what", "a") and before.kind != "my"
 
 
 def _settle_measure(mention: Mention, around: list[Mention]) -> None:
@@ -158,8 +173,8 @@ def _unknown(tokens: list[Token], start: int, namer: Namer) -> tuple[Meaning, in
     token = tokens[start]
     if token.kind == "mark":
         return Meaning("mark", token.text), start + 1
-    if token.text in english() or token.text in namer.words.language.words or len(token.text) <= 2:
+    if namer.words.language.is_ordinary(token.text) or len(token.text) <= 2 or namer.words.is_a("abroad", token.text):
         return Meaning("content", ""), start + 1
-    if token.capital and text_at(tokens, start - 1) in ("in", "near") and len(token.text) <= 40:
+    if token.capital and text_at(tokens, start - 1) in ("in", "near") and 3 < len(token.text) <= 40:
         return Meaning("value", token.text.title(), "location"), start + 1
     return Meaning("strange", ""), start + 1

@@ -61,7 +61,9 @@ class Namer:
     def _candidates(self, start: int) -> Iterator[tuple[list[Named], str, int]]:
         for key, end in self._keys(start):
             for form in dict.fromkeys((key, key.removesuffix("s"), key.removesuffix("es"))):
-                if form in self.words.names and (form == key or len(form) > 2 or not form.isalpha()):
+                if form in self.words.names and (
+                    form == key or len(form) > 2 or not form.isalpha() or key not in english()
+                ):
                     foreign = (form in english() or key in english()) and not any(
                         one.local for one in self.words.names[form]
                     )
@@ -125,7 +127,7 @@ class Namer:
             listed = len(self.earlier) > 1 and self.earlier[-2].field == "make_model"
             introduced |= listed and before.text in ("versus", "v", "/", ",", "and")
             return introduced and (self._is_in_play(named) or not key.endswith("0"))
-        if self._is_a_road(key, start):
+        if self._is_a_road(key, start) or (self.words.is_a("also_a_place", key) and self._leads_somewhere(start)):
             return False
         spaced = sum(not token.glued for token in tokens[1:])
         if spaced and tokens[0].kind == "number" and tokens[-1].text in ("i", "a", "e", "d"):
@@ -144,13 +146,18 @@ class Namer:
             return named.local or not named.model or not all(language.is_ordinary(token.text) for token in tokens)
         return named.local and self._stands_as_noun(key, start, end, bool(self.words.stock.models_named(named.value)))
 
+    def _leads_somewhere(self, start: int) -> bool:
+        """“Something to take to the golf”."""
+        lead = [text_at(self.tokens, start - back) for back in (2, 1)]
+        return lead in (["to", "the"], ["at", "the"]) and not self.tokens[start].capital and not self._makes_in_play()
+
     def _is_a_road(self, key: str, start: int) -> bool:
         """“On the M6”."""
         lead = [text_at(self.tokens, start - back) for back in (2, 1)]
         numbered = key[0] in "am" and key[1:].isdigit() and self.words.language.market.code == "uk"
         return (
             numbered
-            and lead[0] in ("on", "up", "down", "along", "off")
+            and lead[0] in ("on", "up", "down", "along", "off", "for")
             and lead[1] == "the"
             and not self._makes_in_play()
         )
@@ -183,6 +190,12 @@ class Namer:
             return (token.capital or listed) and not words.is_a("everyday", word)
         if words.is_a("before_verb", previous) and not words.is_a("switching", text_at(self.tokens, start - 2)):
             return previous == "not" and not words.is_a("everyday", word) and not words.is_a("after_verb", following)
+        adding = previous in ("add", "include", "and", "or", "plus") or (following, text_at(self.tokens, end + 1)) == (
+            "an",
+            "all",
+        )
+        if adding and in_stock and self._makes_in_play() and not words.is_a("everyday", word):
+            return True
         if words.is_a("after_verb", following) and (previous not in ("a", "an", "the") or words.is_a("everyday", word)):
             return False
         if words.is_a("everyday", word):
@@ -226,6 +239,16 @@ class Namer:
             return self.earlier[-2].field == "location"
         if any(one.kind == "field" and one.field == "location" for one in self.earlier[-2:]):
             return previous in (":", "-", "is", "=", "location", "city")
+        if previous == "to" and text_at(self.tokens, start - 2) in (
+            "drive",
+            "travel",
+            "go",
+            "come",
+            "up",
+            "down",
+            "out",
+        ):
+            return bool(self.wishes.cities)
         if previous in ("of", "from", "to"):
             return any(one.amount or one.says("near", "about") or one.is_word("moving") for one in self.earlier[-2:])
         return self.words.is_a("before_place", previous)
@@ -263,7 +286,9 @@ class Namer:
         stocked = key in self.words.cities or any(place.name in self.words.cities.values() for place in places[:1])
         sizeable = stocked or tokens[0].capital or places[0].population >= WELL_KNOWN_POPULATION
         cued = self._leads_to_place(start) or (sizeable and self._follows_place(end)) or self.asked_for_place
-        if [text_at(self.tokens, start - back) for back in (2, 1)] in _INTRODUCTIONS and not self._follows_place(end):
+        named = [text_at(self.tokens, start - back) for back in (2, 1)] in _INTRODUCTIONS
+        named |= [one.kind for one in self.earlier[-2:]] == ["my", "word"] and self.earlier[-1].is_word("person")
+        if (named and not self._follows_place(end)) or self.words.is_a("abroad", key):
             return False
         capital = tokens[0].capital and start > 0 and self.tokens[start - 1].kind != "mark"
         if all(token.text in language.words for token in tokens) and not stocked:

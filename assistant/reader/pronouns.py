@@ -1,5 +1,6 @@
 """A clause that points back instead of naming: "show me those", "never again", "so that is my budget"."""
 
+from assistant.reader.amounts import WEIGHT_UNITS
 from assistant.reader.mention import EDGE, Clause, Mention
 
 FILTER_WORDS = ("filter", "search", "requirement", "restriction", "preference", "budget", "limit", "rule")
@@ -7,6 +8,7 @@ _PRONOUNS = {"it", "that", "those", "them", "they", "these", "one", "some", "ano
 _VEHICLES = ("make_model", "body", "fuel")
 # In clauses.
 LONGEST_REACH = 5
+_LENT = ("soft", "firm", "also", "needless", "not")
 _REFUSING = ("not", "except")
 # The first of these that the clause says is what it does to the value.
 _ACTS = ("tolerate", "also", "remove", "drop", "needless", "soft", "firm", "ok", "instead", "only", "want")
@@ -14,6 +16,8 @@ _ACTS = ("tolerate", "also", "remove", "drop", "needless", "soft", "firm", "ok",
 
 def follow_pronouns(clauses: list[Clause]) -> None:
     _rescue_budget(clauses)
+    _rescue_weight(clauses)
+    _rescue_town(clauses)
     for index, clause in enumerate(clauses):
         pronoun = _pronoun(clause)
         if pronoun is EDGE or clause.handled:
@@ -36,7 +40,11 @@ def _antecedent(earlier: list[tuple[Mention, Clause]]) -> tuple[Mention, Clause]
 def _pronoun(clause: Clause) -> Mention:
     """A word that stands alone for something named before, and is followed by no noun or verb of its own."""
     for one in reversed(clause.mentions):
-        if one.is_word("likewise") or one.text == "never again":
+        if (
+            one.is_word("likewise")
+            or one.text == "never again"
+            or (one.text == "anything but" and len(clause.mentions) <= 2)
+        ):
             return one
         following = clause.beside(one, 1)
         alone = following.kind not in ("content", "field", "wish", "amount") and following.text not in FILTER_WORDS
@@ -54,14 +62,16 @@ def _cues_at(pronoun: Mention, clause: Clause) -> list[Mention]:
             if one.is_target or one.kind in ("content", "strange") or one.is_word("past", "was"):
                 break
             found.append(one)
-    return [one for one in found if one.is_cue and (not one.used or one.says("soft", "firm", "also", "needless"))]
+    return [one for one in found if one.is_cue and (one is pronoun or not one.used or one.says(*_LENT))]
 
 
 def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> None:
-    if home is clause and value.cues:
+    if home is clause and value.cues and pronoun.text != "never again":
         return
     cues = _cues_at(pronoun, clause)
-    act = next((cue for role in _ACTS for cue in cues if cue.value == role and cue.text not in ("ok", "just")), EDGE)
+    act = next(
+        (cue for role in _ACTS for cue in cues if cue.value == role and not _is_idle(cue, pronoun, clause)), EDGE
+    )
     if adding := next((cue for cue in cues if cue.text == "add"), None):
         act, adding.value = adding, "also"
     denial = next((cue for cue in cues if cue.value in _REFUSING), EDGE)
@@ -71,8 +81,16 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         value.roles.add("soft")
     elif denial is not EDGE and not act.says("soft", "needless", "tolerate"):
         refused = denial is pronoun or denial.start < pronoun.start or denial.kind == "after"
-        if refused and "it" not in words and not value.has("ok", "also", "tolerate", "soft"):
+        if (
+            refused
+            and ("it" not in words or denial is pronoun or denial.kind == "after")
+            and not value.has("ok", "tolerate", "soft")
+        ):
             _recast(_listed_with(value, home)[: 1 if value.has("own") else None], denial, "not")
+    elif act.says("want", "only") and value.has("ok", "tolerate") and words & {"those", "them"}:
+        _recast([value], act, "only")
+    elif act.says("soft") and value.has("background") and not value.has("own"):
+        _recast([value], act, "soft")
     elif act is EDGE or (value.cues and act.says("want", "only", "ok", "soft", "firm", "needless")):
         if act is not EDGE and not value.has("own") and not words & {"it", "one"}:
             value.roles.discard("background")
@@ -80,8 +98,17 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         # "My Golf died and I need one soon" asks for no Golf, and "I need it to be cheap" points at nothing.
         if "it" not in words and not (value.has("own") and pronoun.text in ("one", "that")):
             _recast(_listed_with(value, home), act, act.value)
+    elif value.has("remove", "drop", "needless") and act.says("also"):
+        # "Scratch the hitch, we can add one later".
+        return
+    elif act.says("ok") and not value.has("background") and "it" in words:
+        return
     elif not (value.has("own") and act.says("remove", "drop", "needless", "ok")):
         _recast(_listed_with(value, home), act, "also" if "both" in words else act.value)
+
+
+def _is_idle(cue: Mention, pronoun: Mention, clause: Clause) -> bool:
+    return cue.text == "ok" or (cue.text == "just" and clause.beside(cue, 1) is not pronoun)
 
 
 def _recast(values: list[Mention], cue: Mention, role: str) -> None:
@@ -113,3 +140,28 @@ def _rescue_budget(clauses: list[Clause]) -> None:
             money.roles.discard("background")
             named[0].used = True
         money = next((one for one in reversed(amounts) if one.amount and not one.amount.is_year), money)
+
+
+def _rescue_weight(clauses: list[Clause]) -> None:
+    """“The camper weighs 7,400 lb. What can pull it?”"""
+    weight: Mention | None = None
+    for clause in clauses:
+        named = next((one for one in clause.of_kind("field") if one.field in ("towing", "payload")), None)
+        if weight and named and clause.beside(named, 1).text in ("it", "that", "this", "her", "them"):
+            weight.roles.discard("background")
+            weight.field, named.used = named.field, True
+        weights = [one for one in clause.mentions if one.amount and one.amount.unit in WEIGHT_UNITS]
+        weight = weights[-1] if weights else weight
+
+
+def _rescue_town(clauses: list[Clause]) -> None:
+    """“My office is in San Jose and I want to buy there”."""
+    town: Mention | None = None
+    for clause in clauses:
+        towns = [one for one in clause.of_kind("value") if one.field == "location"]
+        place = next((one for one in clause.mentions if one.text in ("here", "there", "where")), None)
+        if town and place and not towns and clause.says("want", "firm", "about", "near"):
+            town.roles = town.roles - {"background"} | (
+                {"near"} if clause.beside(place, -1).says("about", "near") else set()
+            )
+        town = towns[-1] if towns else town

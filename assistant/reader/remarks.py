@@ -53,13 +53,14 @@ def _is_somewhere_else(place: Mention, clause: Clause) -> bool:
     lead = _lead(place, clause)
     if place.cues or clause.says(*_ASKING) or clause.question or any(one.text == "for" for one in lead):
         return False
-    if any(one.is_word("vehicle", "moving") or one.is_target for one in lead if one.field != "location"):
+    if any(one.is_word("vehicle") or one.is_target for one in lead if one.field != "location"):
         return False
     earlier = next((one for one in lead if one.field == "location"), None)
     if earlier:
         return earlier.has("background") and not (lead[-1].is_word("to") and clause.has_word("moving"))
-    prose = sum(one.kind == "content" for one in lead)
-    return _is_about_another(lead) or (prose > 1 and clause.beside(place, -1).text in ("to", "the"))
+    prose = [one for one in lead if one.kind == "content"]
+    visited = any(one.text.startswith(("visit", "finish")) for one in prose)
+    return visited or _is_about_another(lead) or (len(prose) > 1 and clause.beside(place, -1).text in ("to", "the"))
 
 
 def _is_asked_outright(clause: Clause) -> bool:
@@ -90,6 +91,9 @@ def _exists(vehicle: Mention, clause: Clause) -> bool:
     verb = clause.beside(vehicle, 1)
     if article.text == "the" or article.kind == "my":
         return bool(clause.of_kind("content")) or verb.text in _FINITE or clause.has_word("past", "was")
+    if clause.beside(vehicle, -2).text == "is" and any(one.text.endswith("car") for one in lead):
+        # "The family car is a Kodiaq".
+        return True
     owner = article is EDGE and vehicle.field == "make_model" and not vehicle.text.endswith("s")
     return _is_about_another(lead) or (owner and verb.text in _FINITE and bool(clause.of_kind("content")))
 

@@ -59,7 +59,7 @@ def _give(cue: Mention, targets: Iterable[Mention]) -> None:
         cue.used = True
         if cue in target.cues:
             continue
-        if cue.value == "not" and "not" in target.roles and cue.text != "no" and cue.kind == "before":
+        if cue.value == "not" and "not" in target.roles and cue.text not in _REFUSALS and cue.kind == "before":
             # "Nothing that isn't automatic". A plain "no" only repeats: "don't show me no Rams".
             target.roles.remove("not")
         else:
@@ -75,7 +75,8 @@ def _reach(cue: Mention, clause: Clause) -> list[Mention]:
     if cue.value in (*REJECTIONS, "any", "tolerate", "disliked"):
         first, second = (behind, ahead) if cue.kind == "after" else (ahead, behind)
         found = _listed(cue, first)
-        turns_round = cue.value == "needless" or (cue.value in ("not", "any") and not any(map(is_substance, first)))
+        turns_round = cue.value == "needless" or (cue.value != "replaced" and not any(map(is_substance, first)))
+        turns_round &= cue.value != "except" or not behind
         if cue.text in ("no", "nothing", "not", "na", "never", "all", "any"):
             # "Diesel is not preferred" looks back, and a trailing "no" does not.
             turns_round = bool(ahead) and ahead[0].kind == "after" and ahead[0].says("soft", "ok", "want")
@@ -87,6 +88,9 @@ def _reach(cue: Mention, clause: Clause) -> list[Mention]:
         if cue.kind == "after" or (cue.kind == "either" and not _covered_ahead(ahead)):
             return _covered_behind(cue, behind) or _covered_ahead(ahead)
         return _covered_ahead(ahead) or _covered_behind(cue, behind)
+    if cue.text == "just" and any(one.kind == "content" or one.is_word("moving", "past") for one in ahead[:1]):
+        # "Just finished a posting in Leh".
+        return []
     sides = {"before": ahead, "after": behind}
     return [mention for mention in sides.get(cue.kind, clause.mentions) if mention.is_target]
 
@@ -185,7 +189,10 @@ def _listed(cue: Mention, side: list[Mention]) -> list[Mention]:
 def _starts_afresh(cue: Mention, mention: Mention, side: list[Mention]) -> bool:
     """A denial that has had its object reaches no further: "none of it I just want", "doesn't go in the Corsa"."""
     index = side.index(mention)
-    placed = mention.text == "in" and index == 1 and side[0].text in ("go", "fit") and cue.says("not")
+    moved = index and (side[index - 1].kind == "content" or side[index - 1].text in ("go", "get", "fit", "up"))
+    placed = (
+        mention.text in ("in", "into") and bool(moved) and any(one.text == "the" for one in side[index + 1 : index + 2])
+    )
     return placed or (index > 0 and mention.text in ("i", "we"))
 
 
@@ -299,6 +306,8 @@ def _share_verdict(previous: Clause, clause: Clause) -> None:
     if clause.opener != "," or not _is_bare_list(previous) or not clause.targets:
         return
     first, last = clause.targets[0], previous.targets[-1]
+    if any(one.text == "keep" for one in previous.mentions):
+        return
     is_list = clause.has_word("or", "and") or _is_bare_list(clause) or clause.mentions[-1].says("also", "ok")
     if is_list and first.field == last.field and not last.cues:
         for cue in first.cues:
@@ -316,6 +325,9 @@ def _concedes(clause: Clause) -> bool:
 
 
 def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> None:
+    if clause.has_word("says", "advice") and clause.of_kind("my"):
+        # "My cousin says it is better" is a reason.
+        return
     if _concedes(clause) and before and (liked := [one for one in before[0].targets if not one.has("not")]):
         for one in clause.mentions:
             one.kind, one.value = "word", "filler"
@@ -338,6 +350,8 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
             _give(cue, [one for one in before[0].targets if one.kind == "value"][-1:])
         if cue.says("remove", "drop") and before and _ends_in_pronoun(clause):
             _give(cue, [one for one in before[0].targets if one.kind == "field" and not one.cues][-1:])
+        elif cue.says("remove", "drop", "tolerate") and before and len(clause.mentions) == 1 and not after:
+            _give(cue, [one for one in before[0].targets if one.kind == "value" and not one.cues][-1:])
         if cue.says("disliked") and before:
             _give(cue, before[0].targets[-1:])
         if not cue.says(*AFTERTHOUGHTS) or (
@@ -365,7 +379,7 @@ def _ends_in_pronoun(clause: Clause) -> bool:
 def _remark_on(cue: Mention, clause: Clause) -> None:
     targets = clause.targets
     if cue.value in MEASURES:
-        _give(cue, [one for one in targets if one.amount and not one.has(*BOUNDS)][-1:])
+        _give(cue, [one for one in targets if one.amount and not one.has(*BOUNDS, "soft")][-1:])
     elif cue.value == "needless" and (targets[-1].has("soft") or (clause.says("want") and targets[-1].kind == "value")):
         # Liked, but not required.
         cue.used = True

@@ -9,8 +9,10 @@ Sense = tuple[str, str]
 
 FILLER: Sense = ("word", "filler")
 _PARTICLES = {"in": "also", "out": "remove", "off": "remove", "away": "remove", "back": "tolerate"}
+_PARTICLES |= {"through": "tolerate"}
+_STANDING_IN = ("it", "that", "them", "those")
 _PHRASAL_VERBS = {"take", "leave", "count", "rule", "cross", "knock", "filter", "cut", "keep", "put", "bring", "add"}
-_PHRASAL_VERBS |= {"let", "throw", "chuck", "toss"}
+_PHRASAL_VERBS |= {"let", "throw", "chuck", "toss", "get", "kick", "weed", "strip", "screen", "mix", "stick", "pop"}
 _LEADING = {"min": "over", "max": "under", "from": "newer", "until": "older"}
 _ADDRESSES = ("man", "mate", "dude", "bro", "sir", "madam", "yaar", "yar", "bhai", "bhaiya", "ji", "boss")
 _STEPS = {"cheaper": "down", "dearer": "up", "pricier": "up"}
@@ -100,7 +102,11 @@ def _opens_a_correction(word: _Word) -> bool:
     restated = word.after.kind == "field" and word.figure_follows and not word.rest[1].says(*BOUNDS)
     if word.text == "nahi" and word.after.amount and not word.after.amount.is_bare:
         return True
-    addressed = word.after.text in _ADDRESSES and word.next_target is not EDGE
+    if word.after.text == "no" and not any(one.is_target for one in word.rest[2:]) and word.rest[1:]:
+        # "No no diesel".
+        _silence([word.after])
+        return True
+    addressed = word.after.text in (*_ADDRESSES, "not") and word.next_target is not EDGE
     return addressed or (restated and all(one.kind in ("word", "amount") or one.says("max") for one in word.rest[1:]))
 
 
@@ -134,6 +140,8 @@ def _of_a_verb(word: _Word) -> Sense | None:
         return "before", "firm"
     if word.text == "try" and word.after.is_word("to", "and") and any(one.text == "avoid" for one in rest[:2]):
         return "before", "soft"
+    if mention.says("not") and word.after.text == "top" and word.figure_follows:
+        word.after.kind, word.after.value = "before", "over"
     if mention.says("disliked") and word.next_target is not EDGE:
         return "before", "disliked"
     if mention.says("replaced") and word.after.says("firm", "soft"):
@@ -175,8 +183,10 @@ def _of_a_verb(word: _Word) -> Sense | None:
 
 def _throws_out_a_range(verb: _Word) -> bool:
     """“Cut anything past 110,000 miles”."""
-    things = verb.after.text in ("anything", "everything", "any", "all", "those") or any(
-        one.text in ("ones", "cars") for one in verb.rest[:2]
+    things = (
+        any(one.text == "out" for one in verb.rest[:1])
+        or verb.after.text in ("anything", "everything", "any", "all", "those")
+        or any(one.text in ("ones", "cars") for one in verb.rest[:2])
     )
     return things and verb.figure_follows and any(one.says(*BOUNDS) for one in verb.rest[:5])
 
@@ -197,7 +207,7 @@ def _beside_a_figure(word: _Word) -> Sense | None:
             word.next_target.roles.add("not")
             word.next_target.cues.append(denial)
         return "before", _LEADING[mention.value]
-    if word.text == "age" and mention.has("heading") and word.after.amount and word.after.amount.value > 15:
+    if word.text == "age" and mention.has("heading") and word.after.amount and 15 < word.after.amount.value < 100:
         # On a form, the age is their own.
         _silence([word.after])
         word.after.amount = None
@@ -218,6 +228,8 @@ def _beside_a_figure(word: _Word) -> Sense | None:
             return "before", "max"
         if word.text == "less":
             return "before", "under"
+        if word.text == "more" and word.before.says("not"):
+            return "before", "over"
     if (
         word.text in ("less", "more")
         and word.figure_follows
@@ -272,6 +284,10 @@ def _after_a_wish(word: _Word) -> Sense | None:
     ):
         word.after.kind = "content"
         return FILLER
+    if wish is EDGE and word.text in _PARTICLES and word.before.text in _STANDING_IN and _ends_phrasal_verb(word):
+        # "Rule it out", "let them in".
+        _silence([one for one in word.earlier if one.text in _PHRASAL_VERBS])
+        return "after", {"in": "tolerate", "out": "not"}.get(word.text, _PARTICLES[word.text])
     if wish is EDGE:
         return FILLER if word.text in ("ok", "fine") else None
     if (
@@ -282,6 +298,7 @@ def _after_a_wish(word: _Word) -> Sense | None:
         and word.before.kind == "value"
         and wish.field != "needs"
         and any(one.field == wish.field and one.kind == "value" for one in word.rest[:2])
+        and word.after.kind not in ("content", "strange")
     ):
         # "Change diesel to petrol".
         wish.roles.add("replaced")
@@ -309,6 +326,15 @@ def _after_a_wish(word: _Word) -> Sense | None:
         # "Hilux over Ranger".
         wish.roles.add("soft")
         return "before", "replaced"
+    elif mention.says("ok") and mention.kind == "after" and word.after.text == "better":
+        return "after", "instead"
+    elif (
+        word.text == "best"
+        and word.before is wish
+        and word.after is EDGE
+        and any("like" in one.text for one in word.earlier)
+    ):
+        return "after", "soft"
     elif word.text == "rather" and word.after is EDGE:
         return "after", "instead"
     return None

@@ -47,6 +47,8 @@ def _is_suspect(token: Token, words: Vocabulary) -> bool:
     word = token.text
     if token.kind != "word" or not SHORTEST_MENDED <= len(word) <= LONGEST_MENDED:
         return False
+    if words.is_a("abroad", word):
+        return False
     if words.language.is_ordinary(word) or word in words.staff_words or word in region_names(words.language.market):
         return False
     return not (_is_name(word, words) or word.removesuffix("s") in words.names)
@@ -65,6 +67,8 @@ def _meant(word: str, words: Vocabulary) -> list[str]:
     slips = 2 if len(word) >= LONG_WORD else 1
     targets = words.spelling_targets.get(word[0], [])
     for target, distance, _index in process.extract(word, targets, scorer=OSA.distance, score_cutoff=slips):
+        if words.is_a("never_guessed", target):
+            continue
         if len(word) == LONG_WORD and len(set(word) - set(target)) > 1:
             # Two wrong letters in seven make another word: "minicab" is no minivan.
             continue

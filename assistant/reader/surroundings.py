@@ -6,6 +6,7 @@ from search.fields import RANGES
 
 # Above this, a distance is what the odometer shows.
 LONGEST_JOURNEY = 1000
+LIGHTEST_LOAD = 250
 
 
 def is_another_cost(mention: Mention, clause: Clause) -> bool:
@@ -36,6 +37,12 @@ def is_a_sum(year: Mention, clause: Clause) -> bool:
         return False
     stepped = year.has(*SHIFTS) and int(year.text) % 50 == 0 and not clause.beside(year, -1).is_word("to")
     return stepped or year.end - year.start > len(year.text)
+
+
+def is_no_load(weight: Mention, clause: Clause) -> bool:
+    """“A ton of driving”, and dogs of “80 lb each”."""
+    idiom = weight.text == "a ton" and clause.beside(weight, 1).text == "of"
+    return idiom or bool(weight.amount and weight.amount.unit in ("lb", "kg") and weight.amount.value < LIGHTEST_LOAD)
 
 
 def is_terse(clause: Clause) -> bool:

@@ -8,6 +8,7 @@ from search.constraints import MAX_VALUES
 from search.fields import FIELDS, NEARBY_RADIUS
 
 # Of a feature that was asked for, these say that it is not needed after all, not that it is unwelcome.
+_RIVALS = {"apple_carplay": "android_auto", "android_auto": "apple_carplay"}
 _PASSING = ("skip", "pass on", "minus", "nahi", "nahi chahiye")
 
 
@@ -21,9 +22,11 @@ class ValueWisher(Drafter):
 
     def _value(self, mention: Mention, clause: Clause) -> None:
         name = mention.field
-        values = mention.value.split() if FIELDS[name].values else [mention.value]
+        values = self._values_meant(mention, clause)
         op = self._operation(mention, values[0], clause)
         mention.used = True
+        if name == "features" and op == "set" and mention.has("instead") and values[0] in _RIVALS:
+            self._draft("remove", name, mention, values=[_RIVALS[values[0]]])
         if op in ("set", "add") and self.corrected_at >= 0:
             self._take_back(name, ("set", "add"))
         if op in ("remove", ""):
@@ -48,6 +51,18 @@ class ValueWisher(Drafter):
         elif name == "make_model" and op in ("set", "add"):
             _prefer_the_narrower(draft)
 
+    def _is_one_of_several(self, mention: Mention) -> bool:
+        listed = (*self._wanted(mention.field), *self._banned(mention.field))
+        return mention.field != "features" and len(listed) > 1 and any(_related(mention.value, one) for one in listed)
+
+    def _values_meant(self, mention: Mention, clause: Clause) -> list[str]:
+        """After "a CX-5 or a Forester", "the Mazda" is the CX-5."""
+        if FIELDS[mention.field].values:
+            return mention.value.split()
+        chosen = [one for one in self._wanted(mention.field) if one.startswith(f"{mention.value} ")]
+        definite = clause.beside(mention, -1).text == "the" and not mention.has("any")
+        return chosen if chosen and definite and mention.field == "make_model" else [mention.value]
+
     def _recognise_feature(self, mention: Mention) -> None:
         """Once adaptive cruise is wanted, "the cruise control" is that."""
         for feature in self._wanted("features"):
@@ -63,6 +78,14 @@ class ValueWisher(Drafter):
             return "remove" if not replacements or self._keeps_others(name) else ""
         if self._continues_ban(mention, clause):
             return "exclude"
+        offered = clause.mentions[-1].text == "either" or clause.mentions[0].is_word("or")
+        if (
+            offered
+            and self.held.get("must", name).any
+            and any(cue.text.startswith("would not") for cue in mention.cues)
+        ):
+            # "Wouldn't say no to a Sportage either" widens the choice.
+            mention.roles = mention.roles - {"soft"} | {"also"}
         if mention.has("tolerate") and not mention.has("firm"):
             if is_banned or (self._wanted(name) and name != "features"):
                 return "allow" if is_banned and not (mention.has("also") and self._wanted(name)) else "add"
@@ -84,7 +107,7 @@ class ValueWisher(Drafter):
             ):
                 return "remove"
             return "exclude"
-        if self._keeps_others(name) and any(map(self._gives_way, self._said(name))):
+        if self._keeps_others(name) and any(map(self._gives_way, self._said(name))) and not mention.has("firm", "only"):
             return "add"
         if mention.has("only", "instead") and not mention.has("also"):
             return "set"
@@ -130,8 +153,10 @@ class ValueWisher(Drafter):
         name = mention.field
         if clause.mentions[0].text == "nor":
             return True
-        just_banned = self.context.state.last_changed[-1:] == (name,) and self._banned(name) and not self._wanted(name)
+        within = all(_related(held, mention.value) for held in self._wanted(name))
+        just_banned = self.context.state.last_changed[-1:] == (name,) and self._banned(name) and within
         continuing = mention.has("same") or clause.mentions[-1].text == "either" or clause.mentions[0].is_word("or")
+        continuing |= [one.text for one in clause.mentions[:2]] == ["and", "the"] and len(clause.mentions) == 3
         return (
             bool(just_banned)
             and continuing

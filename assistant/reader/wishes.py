@@ -20,6 +20,7 @@ _ORDERS = {
         for name in ("payload", "towing", "range", "economy", "power")
     },
 }
+POINTING = ("it", "that", "those", "them")
 _REVERSED = {"price_asc": "price_desc", "price_desc": "price_asc"}
 
 
@@ -49,12 +50,16 @@ class Wisher(ValueWisher, FigureWisher):
         elif mention.kind in ("sort", "leaning"):
             self._order(mention, clause)
         elif mention.kind == "intent" and mention.value == "keep_only":
+            if mention.text.endswith(("only", "keep")) and any(map(self._is_one_of_several, clause.of_kind("value"))):
+                return
             kept = {field_of(one.field) for each in self.clauses for one in each.targets}
             for name in [name for name in FIELDS if name in {*self.held.must, *self.held.prefer} - kept]:
                 self._draft("remove", name, mention)
         elif mention.kind == "intent" and mention.value == "reverse" and self.held.sort in _REVERSED:
             if not any(one.kind == "sort" for each in self.clauses for one in each.mentions):
                 self._draft("set", "sort", mention, values=[_REVERSED[self.held.sort]])
+        elif mention.text.startswith("no upper") and clause.of_kind("field"):
+            self._draft("remove", field_of(clause.of_kind("field")[0].field), mention, part="max")
         elif mention.kind == "unlimited":
             mention.used = True
             if not self._said(mention.value, "radius") and not clause.says("not"):
@@ -89,6 +94,7 @@ class Wisher(ValueWisher, FigureWisher):
         elif (
             mention.has(*FORGETTING, "any", "tolerate")
             or clause.beside(mention, 1).text == clause.mentions[-1].text == "any"
+            or clause.beside(mention, -1).text == "both"
             or _welcomes_others(mention, clause)
             or (mention.has("not") and _denies_a_limit(mention, clause))
         ):
@@ -113,7 +119,7 @@ class Wisher(ValueWisher, FigureWisher):
         if widens or (mention.text in ("nearby", "close by") and self._said("location")):
             self._draft("set", "location", mention, radius=NEARBY_RADIUS)
         elif mention.has(*FORGETTING, "not", "replaced"):
-            if self.held.sort == mention.value:
+            if self.held.sort == mention.value or mention.value == "best":
                 self._draft("remove", "sort", mention)
         elif mention.kind == "sort" or (not measured and not any(draft.field == "sort" for draft in self.drafts)):
             self._draft("set", "sort", mention, values=[mention.value])
@@ -122,7 +128,17 @@ class Wisher(ValueWisher, FigureWisher):
         """“Drop the Innova, it is pricey” and “Tata too, service is nearby” ask for no order."""
         lead = clause.mentions[: clause.mentions.index(leaning)]
         asked = clause.says("want", "soft", "firm") or leaning.cues or leaning.text.endswith("er")
-        others = [one for one in self._said("make_model", "fuel", "body", "location") if one not in clause.mentions]
+        others = [
+            one
+            for one in self._said("make_model", "fuel", "body", "location", "condition")
+            if one.cues or one not in clause.mentions
+        ]
+        if leaning.text.split()[-1] in ("expensive", "pricey", "dear", "costly") and not leaning.text.startswith(
+            ("no", "less")
+        ):
+            # A complaint, answered by the rest of the message.
+            undone = any(one.value == "undo" for each in self.clauses for one in each.of_kind("intent"))
+            return not asked and (bool(others) or undone)
         stated = any(one.kind in ("content", "value") for one in lead) and any(
             one.text in ("is", "are", "very", "for") for one in lead
         )
@@ -144,13 +160,31 @@ class Wisher(ValueWisher, FigureWisher):
         ):
             self._draft("set", "location", near, radius=NEARBY_RADIUS)
         last = [name for name in self.context.state.last_changed if name in FIELDS]
-        if not last or any(one.is_target or one.kind in ("content", "strange") for one in mentions):
+        # "All three of those makes" names nothing new.
+        counted = [
+            one for one in mentions if one.field in last or (one.amount and one.amount.is_bare and one.amount.value < 6)
+        ]
+        if not last or any(one.is_target and (one not in counted or one.kind == "value") for one in mentions):
+            return
+        # A clause with words of its own gives a reason: "I can fit one myself, remove that".
+        plain = [clause for clause in self.clauses if not clause.handled and not clause.of_kind("content", "strange")]
+        mentions = [one for clause in plain for one in clause.mentions]
+        pointing = any(word in POINTING for one in mentions for word in one.text.split())
+        if len(plain) < len(self.clauses) and not (pointing or any(one.says("min", "max") for one in mentions)):
             return
         cue = next((one for one in reversed(mentions) if one.says(*STRENGTHS, "needless", "remove")), EDGE)
         end = next((one.value for one in mentions if one.says("min", "max")), "")
-        if end and (cue.says("remove") or any(one.says("drop", "not", "needless") for one in mentions)):
-            ranged = [name for name in last if name in RANGES]
-            self._draft("remove", ranged[-1] if ranged else "price", mentions[-1], part=end)
+        banned = self._banned(last[-1])
+        if end and any(one.says("not", *FORGETTING) for one in mentions):
+            self._draft("remove", self._with_end(end, last), mentions[-1], part=end)
+        elif banned and (allowing := next((one for one in mentions if one.says("tolerate")), None)):
+            self._draft("allow", last[-1], allowing, values=list(banned))
+            for one in counted:
+                one.used = True
+        elif (softly := [name for name, held in self.held.prefer.items() if held.none]) and any(
+            one.says("not") and one.kind == "after" for one in mentions
+        ):
+            self._draft("firm", softly[-1], mentions[-1])
         elif any(one.text == "either" for one in mentions) and last[-1] in ("transmission", "fuel", "condition"):
             self._draft("remove", last[-1], mentions[0])
         elif (both := next((one for one in mentions if one.text in ("both", "neither")), None)) and (
@@ -160,6 +194,14 @@ class Wisher(ValueWisher, FigureWisher):
                 self._draft("remove", name, both)
         elif cue is not EDGE and not (cue.value == "needless" and self.context.state.question):
             self._draft({"soft": "soften", "firm": "firm"}.get(cue.value, "remove"), last[-1], cue)
+
+    def _with_end(self, end: str, last: list[str]) -> str:
+        """The field whose "lower limit" or "top end" is meant."""
+        held = [name for name in ("price", *reversed(last)) if getattr(self.held.get("must", name), end) is not None]
+        ranged = [
+            name for name in held if None not in (self.held.get("must", name).min, self.held.get("must", name).max)
+        ]
+        return next(iter((*ranged, *(name for name in held if name in last), *held)), "price")
 
 
 def _without_empty_choice(draft: Draft) -> Draft:
