@@ -5,10 +5,11 @@ This repeats the logic of `search.query` on purpose and shares no code with it. 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from django.db import connection
+from django.db.models.base import ModelState
 
 from search.constraints import Condition
 from search.fields import FIELDS, Kind
@@ -36,7 +37,7 @@ class Live:
         return None if value in ("", ()) else value
 
     def distance_from(self, cities: tuple[str, ...], names: StockNames) -> float | None:
-        towns = [names.town(city) for city in cities]
+        towns = _towns(cities, names)
         if any(self.is_in(town) for town in towns):
             return 0
         point = self.town.point if self.town else None
@@ -48,7 +49,9 @@ class Live:
         return self.town.region == town.region or "" in (self.town.region, town.region)
 
 
-STORED = Vehicle._meta.concrete_fields
+# No card shows these, so they are deferred.
+BOOKKEEPING = ("derived", "locked", "created_at", "added_by", "source", "version", "trim_words")
+STORED = [field for field in Vehicle._meta.concrete_fields if field.name not in BOOKKEEPING]
 ATTRIBUTES = [field.attname for field in STORED]
 # Written out, since building this wide query through the ORM takes longer than the whole search does.
 LIVE_ROWS = f"""
@@ -77,8 +80,16 @@ def read_live(keys: Sequence[int | str], column: Literal["id", "stock_id"] = "id
         for position, convert, expression in converters:
             values[position] = convert(values[position], expression, database)
         town = None if city is None else Town(city, region, None if latitude is None else (latitude, longitude), label)
-        found[values[0]] = Live(Vehicle.from_db(database.alias, ATTRIBUTES, values), town, (tag,) if tag else ())
+        found[values[0]] = Live(_vehicle(values, database.alias), town, (tag,) if tag else ())
     return found
+
+
+def _vehicle(values: list[Any], alias: str) -> Vehicle:
+    """Made as unpickling would make it, which is several times quicker than the constructor."""
+    vehicle = Vehicle.__new__(Vehicle)
+    vars(vehicle).update(zip(ATTRIBUTES, values, strict=True), _state=ModelState())
+    vehicle._state.adding, vehicle._state.db = False, alias
+    return vehicle
 
 
 @cache
@@ -90,6 +101,11 @@ def _converters() -> list[tuple[int, Any, Any]]:
         for position, column in enumerate(columns)
         for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
     ]
+
+
+@lru_cache(maxsize=256)
+def _towns(cities: tuple[str, ...], names: StockNames) -> list[Town]:
+    return [names.town(city) for city in cities]
 
 
 def objection(live: Live | None, must: Mapping[str, Condition], names: StockNames, *, lenient: bool = False) -> str:
@@ -112,7 +128,7 @@ def meets(live: Live, name: str, condition: Condition, names: StockNames) -> boo
     kind = FIELDS[name].kind
     if kind is Kind.PLACE:
         if condition.radius is None:
-            return any(live.is_in(names.town(city)) for city in condition.cities)
+            return any(map(live.is_in, _towns(condition.cities, names)))
         away = live.distance_from(condition.cities, names)
         return away is not None and away <= condition.radius
     if kind is Kind.RANGE:

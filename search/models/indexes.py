@@ -4,7 +4,9 @@ from django.db import models
 
 from search.fields import CHOICES, RANGES
 
-SEARCHED = ("nameplate", "location", *CHOICES, *RANGES, "features", "score", "id")
+# Both databases reach an early column of an index sooner, so those that searches test most come first.
+COMMON = ("price", "nameplate", "location", "body", "fuel", "transmission", "year", "mileage", "features")
+SEARCHED = tuple(dict.fromkeys((*COMMON, "score", "id", *CHOICES, *RANGES)))
 # Every search counts by these. Rows that are read in this order need no sorting to be counted.
 FACETED = ("body", "fuel", "transmission")
 

@@ -82,6 +82,7 @@ def test_a_live_row_holds_what_the_orm_reads():
     assert any(len(live.tags) > 1 for live in stock.values())
     for row in Vehicle.objects.values():
         live = stock[row["id"]]
+        assert live.vehicle == Vehicle(id=row["id"])
         assert repr({name: getattr(live.vehicle, name) for name in row}) == repr(row)
         assert list(live.tags) == sorted(live.vehicle.tags.values_list("slug", flat=True))
 
