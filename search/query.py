@@ -84,7 +84,7 @@ def _narrowest(must: Musts, names: StockNames) -> str | None:
     if must.get("body", NOTHING).any:
         return "body"
     # No search index holds trims or tags.
-    return "id" if "trim" in must or must.get("tags", NOTHING).all else None
+    return "id" if list(must) == ["trim"] or must.get("tags", NOTHING).all else None
 
 
 def unconfirmed(must: Musts, names: StockNames) -> Rows:
@@ -105,7 +105,7 @@ def unknown_tests(must: Musts) -> dict[str, Sql]:
     }
 
 
-def test(name: str, condition: Condition, names: StockNames, *, leading: bool = False) -> Sql:
+def test(name: str, condition: Condition, names: StockNames, *, leading: bool = False) -> Sql:  # noqa: PT028
     """With `leading`, a tag is what finds the rows, and is not looked up for each."""
     if FIELDS[name].kind is Kind.PLACE:
         return among(COLUMNS["location"], _places_within(condition, names))
