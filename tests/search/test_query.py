@@ -119,6 +119,13 @@ def test_paging_neither_repeats_nor_skips_when_the_stock_moves_between_pages():
     assert sorted(seen) == [vehicle.pk for vehicle in vehicles]
 
 
+def test_paging_by_distance_goes_on_to_the_next_town():
+    near = [add_vehicle().pk for _ in range(results.LEADERS)]
+    far = add_vehicle(city="Dallas", region="TX")
+    nearest = Constraints(prefer={"location": {"cities": ["Austin, TX"]}}, sort="distance")
+    assert ids_of(find(nearest, stock_names(), 12, skip=near[2:])) == [*near[:2], far.pk]
+
+
 def test_an_unknown_fails_a_wish_and_passes_an_exclusion():
     add_vehicle(stock_id="blank", fuel=None, payload=None)
     assert found(must={"fuel": {"any": ["diesel"]}}) == found(must={"payload": {"max": 9000}}) == []
