@@ -1,4 +1,4 @@
-"""Times `forecourt import_stock` on 10,000 and 100,000 rows, and the chat while the larger import runs.
+"""Times `forecourt import_stock` on 10,000 and 100,000 rows (new, unchanged and repriced), and the chat meanwhile.
 
     python -m tests.benchmarks.stock_import      # PostgreSQL too, if TEST_POSTGRES_URL is set
 
@@ -65,6 +65,10 @@ def timed_import(site, label, path, expected):
     return seconds, cpu
 
 
+def ratios(one, other):
+    return f"{one[0] / other[0]:.2f} times, and {one[1] / other[1]:.2f} in CPU time"
+
+
 def chat_until(finished, url):
     milliseconds = []
     while not finished():
@@ -91,9 +95,10 @@ def main():
                 few = timed_import(site, "10,000 new", small, "Added: 10,000")
             with installation(database) as site:
                 many = timed_import(site, "100,000 new", large, "Added: 100,000")
-                print(f"  ratio {many[0] / few[0]:.1f}, and {many[1] / few[1]:.1f} in CPU time")
+                print(f"  100,000 against 10,000: {ratios(many, few)}")
                 timed_import(site, "100,000 unchanged", large, "Unchanged: 100,000")
-                timed_import(site, "100,000 repriced", repriced, "Changed: 100,000")
+                changed = timed_import(site, "100,000 repriced", repriced, "Changed: 100,000")
+                print(f"  repriced against new: {ratios(changed, many)}")
             with installation(database, 4000) as site, site.serving() as server, ThreadPoolExecutor(1) as pool:
                 chat_until(iter([False, False, True]).__next__, server.url)
                 running = pool.submit(timed_import, site, "100,000 new, while chatting", large, "Added: 100,000")
