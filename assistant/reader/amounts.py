@@ -48,7 +48,7 @@ Found = tuple[Amount, int]
 
 def amount_at(tokens: list[Token], start: int, language: Language) -> Found | None:
     """The amount or range that starts here, and the index after it."""
-    first = _part_of_a_decade(tokens, start, language) or _single(tokens, start, language)
+    first = _decade(tokens, start) or _part_of_a_decade(tokens, start, language) or _single(tokens, start, language)
     if not first:
         return None
     amount, end = first
@@ -62,9 +62,17 @@ def amount_at(tokens: list[Token], start: int, language: Language) -> Found | No
     return None if amount.is_bare and tokens[start].text in language.doubtful_numbers else first
 
 
+def _decade(tokens: list[Token], start: int) -> Found | None:
+    """“The 2010s”."""
+    word = text_at(tokens, start)
+    if word.isdecimal() and word.endswith("0") and int(word) in YEARS and text_at(tokens, start + 1) == "s":
+        return Amount(int(word), int(word) + 9, unit="year"), start + 2
+    return None
+
+
 def _part_of_a_decade(tokens: list[Token], start: int, language: Language) -> Found | None:
     """“Low 20s” and “high teens” reach as far as 23 and 19 thousand."""
-    units = _PARTS_OF_A_DECADE.get(tokens[start].text)
+    units = _PARTS_OF_A_DECADE.get(text_at(tokens, start))
     index = start + 1 + (start + 1 < len(tokens) and is_hyphen(tokens, start + 1))
     word = text_at(tokens, index)
     if not units or text_at(tokens, start - 1) in ("my", "her", "his", "our", "their") or language.market.code == "in":
@@ -181,9 +189,9 @@ def _number(tokens: list[Token], start: int, language: Language) -> tuple[float,
         index = start + (2 if word == "a" else 1)
         return 2, index + (text_at(tokens, index) == "of")
     elif word in ("a", "an"):
-        if text_at(tokens, start + 1) not in language.classes["counted_by_a"]:
+        value, index = 1, start + 1 + (text_at(tokens, start + 1) in ("full", "whole"))
+        if text_at(tokens, index) not in language.classes["counted_by_a"]:
             return None
-        value, index = 1, start + 1
     elif word in _FRACTIONS or (word in language.classes["counted_by_a"] and text_at(tokens, start - 1) in _ONE_MORE):
         value, index = 1, start
     elif spoken := _spoken(tokens, start, language):
@@ -237,7 +245,14 @@ def _with_scale(tokens: list[Token], value: float, index: int, language: Languag
         skip = text_at(tokens, index) == "and"
         if text_at(tokens, index + skip) and (rest := _spoken(tokens, index + skip, language)) and rest[0] < 100:
             value, index = value + rest[0], rest[1]
+    if text_at(tokens, index) == "ish" and text_at(tokens, index + 1) in language.scales:
+        amount, end = _with_scale(tokens, value, index + 1, language)
+        return replace(amount, rough=True), end
     word = text_at(tokens, index)
+    if (value, word) == (2, "thousand") and text_at(tokens, index + 1 + (skip := text_at(tokens, index + 1) == "and")):
+        year = _spoken(tokens, index + 1 + skip, language)
+        if year and year[0] < 40 and text_at(tokens, year[1]) != "hundred":
+            return Amount(2000 + year[0]), year[1]
     scale = language.scales.get(word)
     unit = language.units.match(tokens, index)
     if not scale or (unit and unit[1] > index + 1) or (scale == 1000 and int(value) in YEARS and word != "k"):

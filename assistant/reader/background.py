@@ -9,6 +9,7 @@ from assistant.reader.remarks import set_aside_remarks
 # What one can own. "I have 20k" and "one that has a sunroof" are wishes.
 _OWNED = ("make_model", "body", "colour", "fuel", "transmission", "drivetrain", "condition")
 _SPOKEN_OF = ("make_model", "body", "fuel")
+_EXCHANGING = ("replac", "trade", "trading", "swap", "exchang", "part ex", "chang", "switch", "upgrad", "ditch", "sell")
 _QUOTING = ("i said", "i wrote", "i typed", "i put")
 _MISQUOTING = ("did i say", "i never said", "we never said", "she never said", "he never said", "galti se")
 _ADVERBS = ("just", "already", "recently", "finally", "really", "always", "once", "only", "also", "still")
@@ -69,7 +70,9 @@ def _mark_slips_and_reasons(mentions: list[Mention]) -> None:
         elif mention.text in ("by mistake", "by accident") and index and mentions[index - 1].is_target:
             mentions[index - 1].roles.add("background")
             mention.value = "filler" if mention is mentions[-1] else mention.value
-        elif mention.text in _MISQUOTING and index + 1 < len(mentions):
+        elif mention.text in _MISQUOTING and any(
+            one.start == mention.end + 1 for one in mentions[index + 1 : index + 2]
+        ):
             mentions[index + 1].roles.add("background")
         elif mention.field in wanted and any(cue.text == "can not drive" for cue in mention.cues):
             mention.roles.add("background")
@@ -102,6 +105,8 @@ def _carries_on(previous: Clause, clause: Clause) -> bool:
     if clause.sentence != previous.sentence:
         about_it = clause.mentions[0].is_word("it") and not clause.says("firm", "want")
         return about_it and not any(target.cues for target in clause.targets)
+    if clause.says("have") and any(one.amount and one.amount.unit == "money" for one in clause.mentions):
+        return False
     if clause.says("want") and not any(one.says("own") for one in clause.mentions):
         return False
     if clause.opener in ("so", "but") or any(
@@ -209,9 +214,12 @@ def _opens_wish(mention: Mention, clause: Clause) -> bool:
         # "The garage wants £900" and "it needs a clutch" go on with the story.
         subject = clause.beside(mention, -1)
         return subject is EDGE or subject.is_word("person", "and", "but", "so") or subject.text in _ADVERBS
-    if mention.is_word("to", "with") and clause.beside(mention, 1).text in ("a", "an", "something"):
-        # "Downsizing from a Tahoe to a sedan".
-        return any(one.text.endswith("from") or "replac" in one.text for one in clause.mentions)
+    if mention.is_word("to", "with", "for") and clause.beside(mention, 1).text in ("a", "an", "something"):
+        # "Downsizing from a Tahoe to a sedan", "trading my truck for a hybrid".
+        said = [one.text for one in clause.mentions if one.start < mention.start]
+        return any(text.endswith("from") or text.startswith(_EXCHANGING) for text in said) and not clause.has_word(
+            "past"
+        )
     return mention.text == "it should" or (mention.says("want", "soft", "firm") and mention.kind != "after")
 
 

@@ -3,7 +3,7 @@
 from datetime import date
 
 from assistant.reader.amounts import Amount
-from assistant.reader.mention import BOUNDS, Mention
+from assistant.reader.mention import BOUNDS, SHIFTS, Mention
 from search.markets import Market
 
 ROUGHLY = 1.1
@@ -67,9 +67,8 @@ def bounds_of(mention: Mention, market: Market, today: date) -> tuple[int | None
     ends = values_of(amount, field, market, today)
     bound = _bound(mention, amount)
     if len(ends) == 2:
-        if any(
-            cue.text in ("within", "tak", "ke andar", "till") or cue.text.endswith(" it to") for cue in mention.cues
-        ):
+        moved = mention.has(*SHIFTS) or any(" it " in cue.text for cue in mention.cues)
+        if moved or any(cue.text in ("within", "tak", "ke andar", "till") for cue in mention.cues):
             bound = ""
         if bound in ("max", "under", "until") or field == "owners" or (amount.unit == "years" and bound):
             return (whole(ends[0]), None) if amount.unit == "years" else (None, whole(ends[1]))

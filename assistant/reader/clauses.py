@@ -79,7 +79,8 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
         opening = next((one for one in clause.mentions if not _is_a_preamble(one)), None)
         clause.question |= opening is not None and opening.kind == "ask"
         for mention in clause.of_kind("ask"):
-            if mention.value == "whether" and mention is not opening and not (opening and opening.kind == "talk"):
+            relative = mention.value == "whether" or (mention.text in ("when", "who") and not clause.question)
+            if relative and mention is not opening and not (opening and opening.kind == "talk"):
                 mention.kind, mention.value = "word", "filler"
     return kept
 

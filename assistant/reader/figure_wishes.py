@@ -43,7 +43,11 @@ class FigureWisher(Drafter):
         if name == "price" and max(low or 0, high or 0) < lowest_price(market):
             return
         condition = self.held.get("must", name)
-        if not mention.has(*BOUNDS) and name in ("year", "mileage") and self._restates_one_end(mention, clause):
+        moved = not mention.has(*BOUNDS) or (mention.has(*SHIFTS) and clause.beside(mention, -1).text == "up to")
+        if name == "year" and low == high and mention.has(*SHIFTS) and None not in (condition.min, condition.max):
+            # "Let it go up to 2024".
+            low, high = (None, high) if mention.has("up") else (low, None)
+        elif moved and name in ("year", "mileage") and self._restates_one_end(mention, clause):
             value = whole(values_of(mention.amount, name, market, self.context.today)[0])
             low, high = (value, None) if condition.min is not None else (None, value)
         if clause.says("min") and mention.has(*SHIFTS) and not mention.has(*BOUNDS):
@@ -105,7 +109,7 @@ class FigureWisher(Drafter):
             or clause.beside(mention, 1).text in ("more", "extra", "higher", "less")
         ):
             return True
-        if clause.beside(mention, 1).text in ("off", "on top"):
+        if clause.beside(mention, 1).text in ("off", "on top") or previous.text in ("another", "an extra"):
             return True
         lead = clause.mentions[: clause.mentions.index(mention)][-2:]
         if (

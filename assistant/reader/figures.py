@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from assistant.reader.amounts import WEIGHT_UNITS, Amount
 from assistant.reader.bounds import CEILINGS, lowest_price, written_out
-from assistant.reader.drafts import field_of
-from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
+from assistant.reader.drafts import FORGETTING, field_of
+from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, Clause, Mention
 from assistant.reader.party import count_the_party
 from assistant.reader.sizes import LIKE_SIZE, WEIGHTS, could_be, nearest_in_size
 from assistant.reader.surroundings import (
@@ -84,8 +84,21 @@ class Measurer:
             mention.amount = amount = replace(amount, unit="lb" if weighed else "money")
         if amount.unit == "years":
             return "year" if self._is_vehicle_age(mention, clause) else "aside"
-        if amount.unit in ("", "money") and not word and not mention.cues and is_another_cost(mention, clause):
+        if (
+            amount.unit in ("", "money")
+            and not word
+            and not mention.has(*BOUNDS, *SHIFTS, "about")
+            and is_another_cost(mention, clause)
+        ):
             return "aside"
+        if (
+            clause.beside(mention, -1).is_word("by")
+            and not mention.has(*SHIFTS)
+            and amount.unit in ("", "money")
+            and not amount.is_year
+        ):
+            # A shift, and we can't tell which way.
+            return ""
         if amount.unit in FIELD_OF_UNIT:
             return FIELD_OF_UNIT[amount.unit]
         if amount.unit in ("mi", "km"):
@@ -114,8 +127,17 @@ class Measurer:
         index = self.clauses.index(clause)
         before = self.clauses[index - 1].mentions if index else []
         said = [one for one in before if one.kind != "word" and not one.is_cue]
-        alone = len(said) == 1 and said[0].kind == "field" and not said[0].used and said[0].field in RANGES
-        return said[0].field if alone else ""
+        named = said[-1] if said else EDGE
+        if named.kind != "field" or named.used or named.field not in RANGES or named.has(*FORGETTING, "any", "not"):
+            return ""
+        figures = [one.amount for one in clause.targets if one.amount]
+        fits = (
+            len(figures) == len(clause.targets) == 1
+            and figures[0].is_bare
+            and could_be(figures[0], named.field, self.market)
+        )
+        named.used = fits and named.field != "price"
+        return named.field if len(said) == 1 or named.used else ""
 
     def _is_vehicle_age(self, mention: Mention, clause: Clause) -> bool:
         if any(clause.beside(mention, step).is_word("person") for step in (-1, -2, 1)) and not mention.has(*SHIFTS):
@@ -139,6 +161,8 @@ class Measurer:
         if word in DISTANCES and not (word == "mileage" and amount.value < LONGEST_JOURNEY):
             return word
         placed = any(one.field == "location" for one in clause.mentions)
+        if mention.has("ok") and not placed and self._recent_fields()[:1] == ["range"]:
+            return "range"
         if placed or any(cue.text in ("within", "inside") for cue in mention.cues):
             return "radius"
         fuels = [one.value for each in self.clauses for one in each.mentions if one.field == "fuel"]
@@ -185,7 +209,7 @@ class Measurer:
         return "price" if self._holds("price") or not recent else recent[0]
 
     def _unitless(self, mention: Mention, amount: Amount, clause: Clause, word: str, last: str) -> str:
-        if word == "mileage" and self.market.code == "in" and amount.is_bare and amount.value <= HIGHEST_ECONOMY:
+        if word == "mileage" and self.market.code == "in" and amount.is_bare and 8 <= amount.value <= HIGHEST_ECONOMY:
             return "economy"
         if (
             amount.is_bare
@@ -211,20 +235,21 @@ class Measurer:
         if word == "mileage" and mention.has(*SHIFTS) and amount.is_bare and amount.value < LONGEST_JOURNEY:
             # "20 more miles".
             word = next((name for name in self._recent_fields() if name in DISTANCES), word)
+        if word == "mileage" and amount.is_bare and counts_something(mention, clause) and not mention.has(*BOUNDS):
+            return ""
         if word and could_be(amount, word, self.market):
             return word
         if mention.has(*SHIFTS):
             return self._shifted(amount)
-        if clause.beside(mention, -1).is_word("by"):
-            # A shift, and we can't tell which way.
-            return ""
         if quoted := self._held_at(amount) or self._loosens_mileage(mention, amount) or self._revises(mention, clause):
             return quoted
         if last == "mileage" and mention.has("ok") and amount.scale > 1:
             return last
         if amount.value >= 5000 and self._explains_low_mileage(mention):
             return "mileage"
-        corrected = clause.has_word("correction") or any(one.text in ("actually", "now") for one in clause.mentions)
+        corrected = self._follows_a_correction(clause) or any(
+            one.text in ("actually", "now") for one in clause.mentions
+        )
         recent = [name for name in (last, *self._recent_fields()) if name in (*RANGES, "radius")]
         if amount.scale > 1 or amount.value >= lowest_price(self.market):
             if self._asked() in ("mileage", *WEIGHTS):
@@ -259,6 +284,10 @@ class Measurer:
         if mention.has(*BOUNDS, "about") or amount.rough or (amount.upper and len(clause.targets) > 1):
             return "price" if could_be(amount, "price", self.market) and not counts_something(mention, clause) else ""
         return ""
+
+    def _follows_a_correction(self, clause: Clause) -> bool:
+        before = self.clauses[max(self.clauses.index(clause) - 1, 0)]
+        return clause.has_word("correction") or (before.has_word("correction") and not before.targets)
 
     def _held_at(self, amount: Amount) -> str:
         """A figure that repeats a bound names that bound's field: "the 60k is firm". So does one that replaces it."""

@@ -1,5 +1,7 @@
 """Stage 3: tokens to mentions. The longest meaning wins; at equal length staff, then names, phrases and amounts."""
 
+from datetime import date
+
 from assistant.reader.amounts import Amount, amount_at
 from assistant.reader.contract import Context
 from assistant.reader.mention import EDGE, Mention
@@ -23,7 +25,7 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
         if is_hyphen(tokens, index):
             index += 1
             continue
-        mention, index = _mention_at(tokens, index, words, namer)
+        mention, index = _mention_at(tokens, index, words, namer, context.today)
         if question and question.field == "needs" and not mention.is_target and len(tokens) <= 6:
             _read_as_use(mention, words)
         mentions.append(mention)
@@ -49,6 +51,15 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
         elif mention.text in ("make", "trim") and _is_a_verb(before if index else EDGE, after):
             mention.kind, mention.value = ("word", "filler") if mention.text == "make" else ("before", "down")
             mention.field = ""
+        elif mention.text == "condition" and index and before.text in ("that", "this"):
+            mention.kind, mention.value, mention.field = "word", "filler", ""
+        elif (
+            mention.kind == "leaning"
+            and after.is_word("to")
+            and "content" in [one.kind for one in mentions[index + 2 : index + 3]]
+        ):
+            # "Cheaper to register".
+            mention.kind = "wish"
         elif mention.kind == "measure":
             _settle_measure(mention, mentions[max(index - 1, 0) : index + 5])
     for extra in [one for one in mentions if one.kind in ("value", "amount", "field")][MOST_WISHES:]:
@@ -84,6 +95,8 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
             or after.is_word("to")
             or (introduced and after.text != "ones")
         )
+    if mention.text.startswith("new") and before.text == "from":
+        return False
     if mention.text == "navy" and (after.kind == "content" or after.field == "needs" or before.text == "the"):
         return False
     if mention.text == "new" and after.text in ("in", "here") and before.kind == "mark":
@@ -118,7 +131,7 @@ def _settle_measure(mention: Mention, around: list[Mention]) -> None:
         mention.kind, mention.value = "word", "person" if mention.text == "we are" else "filler"
 
 
-def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer) -> tuple[Mention, int]:
+def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer, today: date) -> tuple[Mention, int]:
     language = words.language
     amount = amount_at(tokens, start, language)
     phrase = language.phrases.match(tokens, start)
@@ -141,7 +154,9 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
         mention.amount = amount[0]
     elif meaning.kind == "count":
         mention.kind, mention.amount = "amount", Amount(abs(int(meaning.value)), unit=meaning.field)
-        if meaning.field == "percent":
+        if meaning.field == "years_ago":
+            mention.amount = Amount(today.year - int(meaning.value), unit="year")
+        elif meaning.field == "percent":
             mention.roles.add("up" if int(meaning.value) > 0 else "down")
     elif field == "location" and any(words.is_a("wide_area", word) for word in text.split()):
         mention.roles.add("near")
@@ -156,9 +171,9 @@ def _steals_a_word(tokens: list[Token], phrase: tuple[Meaning, int], words: Voca
     rival = words.staff.match(tokens, end - 1) or words.language.phrases.match(tokens, end - 1)
     if rival and rival[1] > end and rival[0].kind in ("value", "sort", "leaning", "count", "wish"):
         return meaning.kind not in ("sort", "leaning")
-    if rival and rival[1] > end and meaning.kind == "leaning" and amount_at(tokens, rival[1], words.language):
+    if rival and meaning.kind == "leaning" and rival[0].kind == "before" and end < rival[1] < len(tokens):
         # "Spend less than 10k".
-        return True
+        return amount_at(tokens, rival[1], words.language) is not None
     amount = amount_at(tokens, end - 1, words.language)
     return bool(amount and amount[1] > end and meaning.kind != "position" and not amount[0].is_bare)
 

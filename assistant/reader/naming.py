@@ -36,9 +36,11 @@ class Namer:
 
     def name_at(self, start: int) -> Found | None:
         """The longer of a vehicle and a town. Of the same length, "in Tacoma" is the town and "Tacoma" the truck."""
-        vehicle, town = self._vehicle(start), self._town(start)
+        vehicle, town = self._vehicle(start) or self._sibling(start), self._town(start)
         if vehicle and town and vehicle[1] == town[1]:
-            placed = self._leads_to_place(start) or self._follows_place(town[1]) or self._adds_a_town(start)
+            # The "in" of "throw in" leads to no place.
+            led = self._leads_to_place(start) and not (self.earlier and self.earlier[-1].says("want", "also"))
+            placed = led or self._follows_place(town[1]) or self._adds_a_town(start)
             return town if placed else vehicle
         found = [one for one in (vehicle, town) if one]
         return max(found, key=lambda one: one[1]) if found else self._trim(start)
@@ -82,6 +84,17 @@ class Namer:
                 found.append((Meaning("value", chosen.value, "make_model"), end))
                 break
         return max(filter(None, found), key=lambda one: one[1], default=None)
+
+    def _sibling(self, start: int) -> Found | None:
+        """After a Model Y, "the 3" is the Model 3."""
+        introduced = text_at(self.tokens, start - 1) in ("the", "sorry", "meant", "mean")
+        alone = start + 1 == len(self.tokens) or text_at(self.tokens, start + 1) in (".", ",", "too", "instead")
+        for value in self._makes_in_play() if introduced and alone else ():
+            family = value.split()[1:-1]
+            for named in self.words.names.get(fold("".join(family)) + self.tokens[start].written, ()) if family else ():
+                if value.startswith(named.make):
+                    return Meaning("value", named.value, "make_model"), start + 1
+        return None
 
     def _model_of(self, make: str, start: int) -> Found | None:
         start += text_at(self.tokens, start) in ("ki", "ka", "-")
@@ -297,6 +310,12 @@ class Namer:
             if cued:
                 return stocked or capital or places[0].population >= SIZEABLE_POPULATION
             known = stocked or self._is_large(places)
+            if (
+                known
+                and text_at(self.tokens, end) in ("or", "and", "/")
+                and any(key in self.words.cities for key, _end in self._keys(end + 1))
+            ):
+                return True
             return known and (capital or (len(self.tokens) <= 5 and self._stands_as_noun(key, start, end, stocked)))
         if text_at(self.tokens, start - 1) in ("my", "your", "our") and not (stocked or self._is_large(places)):
             return False

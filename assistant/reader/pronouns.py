@@ -1,7 +1,8 @@
 """A clause that points back instead of naming: "show me those", "never again", "so that is my budget"."""
 
 from assistant.reader.amounts import WEIGHT_UNITS
-from assistant.reader.mention import EDGE, Clause, Mention
+from assistant.reader.drafts import FORGETTING
+from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention, is_substance
 
 FILTER_WORDS = ("filter", "search", "requirement", "restriction", "preference", "budget", "limit", "rule")
 _PRONOUNS = {"it", "that", "those", "them", "they", "these", "one", "some", "another", "both", "wahi", "yahi"}
@@ -25,8 +26,14 @@ def follow_pronouns(clauses: list[Clause]) -> None:
         reach = 1 if pronoun.text == "never again" else LONGEST_REACH
         earlier = [(one, each) for each in clauses[max(index - reach, 0) : index + 1] for one in each.of_kind("value")]
         earlier = [(one, each) for one, each in earlier if one.end <= pronoun.start and one.field != "needs"]
-        if earlier and not any(one.kind != "wish" and one.start > pronoun.start for one in clause.targets):
+        if earlier and not any(_names_its_own(one, pronoun) for one in clause.targets):
             _act_on(*_antecedent(earlier), pronoun, clause)
+
+
+def _names_its_own(target: Mention, pronoun: Mention) -> bool:
+    """“One with 40k miles” adds to what it points at, where “one in a Honda” points at nothing."""
+    adds = pronoun.text in ("one", "another") and target.field not in _VEHICLES and target.kind != "field"
+    return target.start > pronoun.start and target.kind != "wish" and not adds
 
 
 def _antecedent(earlier: list[tuple[Mention, Clause]]) -> tuple[Mention, Clause]:
@@ -47,6 +54,8 @@ def _pronoun(clause: Clause) -> Mention:
         ):
             return one
         following = clause.beside(one, 1)
+        if one.text in ("that", "this") and following.text in FILTER_WORDS and clause.says("not", *FORGETTING):
+            return one
         alone = following.kind not in ("content", "field", "wish", "amount") and following.text not in FILTER_WORDS
         if alone and not _PRONOUNS.isdisjoint(one.text.split()) and one.kind not in ("value", "amount", "position"):
             return one
@@ -59,7 +68,7 @@ def _cues_at(pronoun: Mention, clause: Clause) -> list[Mention]:
     found = [pronoun]
     for side in (clause.mentions[:index][::-1], clause.mentions[index + 1 :]):
         for one in side:
-            if one.is_target or one.kind in ("content", "strange") or one.is_word("past", "was"):
+            if is_substance(one) or one.is_word("past", "was") or one.says(*BOUNDS, "down"):
                 break
             found.append(one)
     return [one for one in found if one.is_cue and (one is pronoun or not one.used or one.says(*_LENT))]
@@ -81,6 +90,11 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         value.roles.add("soft")
     elif denial is not EDGE and not act.says("soft", "needless", "tolerate"):
         refused = denial is pronoun or denial.start < pronoun.start or denial.kind == "after"
+        # "I want a sedan, not that" points at the list.
+        refused &= not (home.says("want") and denial.text == "not")
+        if clause.beside(pronoun, 1).text in FILTER_WORDS:
+            _recast([value], denial, "drop")
+            return
         if (
             refused
             and ("it" not in words or denial is pronoun or denial.kind == "after")
@@ -98,7 +112,7 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         # "My Golf died and I need one soon" asks for no Golf, and "I need it to be cheap" points at nothing.
         if "it" not in words and not (value.has("own") and pronoun.text in ("one", "that")):
             _recast(_listed_with(value, home), act, act.value)
-    elif value.has("remove", "drop", "needless") and act.says("also"):
+    elif value.has(*FORGETTING) and act.says("also", *FORGETTING):
         # "Scratch the hitch, we can add one later".
         return
     elif act.says("ok") and not value.has("background") and "it" in words:

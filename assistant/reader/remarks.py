@@ -1,12 +1,14 @@
 """Values in prose that asks for nothing: "the Qashqai struggles", "the lads all run Camrys", "Mum is in Leeds"."""
 
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from assistant.reader.mention import EDGE, Clause, Mention
 
 SHORT_MESSAGE = 5
 _ASKING = ("want", "soft", "firm", "also", "ok", "only", "instead", "tolerate")
 _KINDS_OF_VEHICLE = ("make_model", "body")
+_VISITING = ("visit", "finish", "camping", "hiking", "skiing", "holiday", "vacation")
+_OF_A_TOWN = ("traffic", "winter", "winters", "summer", "summers", "roads", "weather", "heat", "snow", "trip", "trips")
 _SPEAKER = ("i", "we", "i am", "we are")
 _FINITE = ("is", "are", "has", "have", "was", "were", "had", "does", "do")
 
@@ -15,6 +17,7 @@ def set_aside_remarks(clauses: list[Clause]) -> None:
     _set_aside_other_towns(clauses)
     _yield_to_plain_wishes(clauses)
     _set_aside_other_vehicles(clauses)
+    _set_aside_the_preamble(clauses)
     _weigh_advice(clauses)
     _yield_to_the_speaker(clauses)
 
@@ -53,13 +56,16 @@ def _is_somewhere_else(place: Mention, clause: Clause) -> bool:
     lead = _lead(place, clause)
     if place.cues or clause.says(*_ASKING) or clause.question or any(one.text == "for" for one in lead):
         return False
-    if any(one.is_word("vehicle") or one.is_target for one in lead if one.field != "location"):
+    if any(one.is_word("vehicle") or one.is_target for one in lead if one.field not in ("location", "needs")):
         return False
     earlier = next((one for one in lead if one.field == "location"), None)
     if earlier:
         return earlier.has("background") and not (lead[-1].is_word("to") and clause.has_word("moving"))
     prose = [one for one in lead if one.kind == "content"]
-    visited = any(one.text.startswith(("visit", "finish")) for one in prose)
+    if not lead:
+        # "Bangalore traffic is mad".
+        return clause.beside(place, 1).text in _OF_A_TOWN
+    visited = any(one.text.startswith(_VISITING) for one in lead)
     return visited or _is_about_another(lead) or (len(prose) > 1 and clause.beside(place, -1).text in ("to", "the"))
 
 
@@ -82,6 +88,25 @@ def _set_aside_other_vehicles(clauses: list[Clause]) -> None:
             for one in clause.targets:
                 if not one.cues and one.field != "needs":
                     one.roles.add("background")
+
+
+def _set_aside_the_preamble(clauses: list[Clause]) -> None:
+    """A long message tells of the old car before it asks for the next."""
+    asking = next((one for one in clauses if one.says("want") and _is_asked_outright(one)), None)
+    named = [
+        one for one in clauses if _is_asked_outright(one) and any(each.field == "make_model" for each in one.targets)
+    ]
+    turn = min((one.sentence for one in (asking, *named[-1:]) if one), default=0)
+    for _sentence, grouped in groupby((one for one in clauses if one.sentence < turn), key=lambda one: one.sentence):
+        sentence = list(grouped)
+        said = [one for clause in sentence for one in clause.mentions]
+        told = any(one.has("background") or one.is_word("past", "was") for one in said)
+        if not told or any(clause.says(*_ASKING[:3]) for clause in sentence):
+            continue
+        for one in said:
+            particular = one.amount and (one.amount.is_year or one.amount.unit in ("odometer", "mi", "km"))
+            if (particular or (one.field == "make_model" and one.kind == "value")) and not one.cues:
+                one.roles.add("background")
 
 
 def _exists(vehicle: Mention, clause: Clause) -> bool:

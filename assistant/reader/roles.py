@@ -76,7 +76,7 @@ def _reach(cue: Mention, clause: Clause) -> list[Mention]:
         first, second = (behind, ahead) if cue.kind == "after" else (ahead, behind)
         found = _listed(cue, first)
         turns_round = cue.value == "needless" or (cue.value != "replaced" and not any(map(is_substance, first)))
-        turns_round &= cue.value != "except" or not behind
+        turns_round &= (cue.value != "except" or not behind) and not cue.text.endswith(" which")
         if cue.text in ("no", "nothing", "not", "na", "never", "all", "any"):
             # "Diesel is not preferred" looks back, and a trailing "no" does not.
             turns_round = bool(ahead) and ahead[0].kind == "after" and ahead[0].says("soft", "ok", "want")
@@ -92,7 +92,8 @@ def _reach(cue: Mention, clause: Clause) -> list[Mention]:
         # "Just finished a posting in Leh".
         return []
     sides = {"before": ahead, "after": behind}
-    return [mention for mention in sides.get(cue.kind, clause.mentions) if mention.is_target]
+    side = behind if cue.value == "ok" and not ahead else sides.get(cue.kind, clause.mentions)
+    return [mention for mention in side if mention.is_target]
 
 
 def _measured(cue: Mention, ahead: list[Mention], behind: list[Mention]) -> list[Mention]:
@@ -193,7 +194,7 @@ def _starts_afresh(cue: Mention, mention: Mention, side: list[Mention]) -> bool:
     placed = (
         mention.text in ("in", "into") and bool(moved) and any(one.text == "the" for one in side[index + 1 : index + 2])
     )
-    return placed or (index > 0 and mention.text in ("i", "we"))
+    return placed or ((index > 0 or cue.says("drop")) and mention.text in ("i", "we"))
 
 
 def _is_after_adjective(target: Mention, side: list[Mention]) -> bool:
@@ -246,7 +247,7 @@ def _covered_behind(cue: Mention, behind: list[Mention]) -> list[Mention]:
         elif mention.is_word("or", "and"):
             joined = mention.value == "or" or not any(one.says("want") or one.is_word("with") for one in behind)
         elif (found and (mention.is_word("with") or mention.says(*STRENGTHS, "want") or mention.text == "in")) or (
-            not found and mention.kind in ("content", "strange")
+            not found and mention.kind in ("content", "strange") and not any(one.is_word("for") for one in behind)
         ):
             break
     return found
@@ -306,7 +307,8 @@ def _share_verdict(previous: Clause, clause: Clause) -> None:
     if clause.opener != "," or not _is_bare_list(previous) or not clause.targets:
         return
     first, last = clause.targets[0], previous.targets[-1]
-    if any(one.text == "keep" for one in previous.mentions):
+    only_the_last = clause.mentions[0].is_word("and") and clause.mentions[-1].text.startswith("if ")
+    if only_the_last or any(one.text == "keep" for one in previous.mentions):
         return
     is_list = clause.has_word("or", "and") or _is_bare_list(clause) or clause.mentions[-1].says("also", "ok")
     if is_list and first.field == last.field and not last.cues:
@@ -349,7 +351,7 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
         ):
             _give(cue, [one for one in before[0].targets if one.kind == "value"][-1:])
         if cue.says("remove", "drop") and before and _ends_in_pronoun(clause):
-            _give(cue, [one for one in before[0].targets if one.kind == "field" and not one.cues][-1:])
+            _give(cue, [one for one in before[0].targets if one.kind == "field"][-1:])
         elif cue.says("remove", "drop", "tolerate") and before and len(clause.mentions) == 1 and not after:
             _give(cue, [one for one in before[0].targets if one.kind == "value" and not one.cues][-1:])
         if cue.says("disliked") and before:

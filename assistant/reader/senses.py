@@ -19,6 +19,7 @@ _STEPS = {"cheaper": "down", "dearer": "up", "pricier": "up"}
 _FOR_THAN = ("of", "that", "as", "from")
 _DENIALS = ("no", "not", "no longer", "hardly", "stop", "quit")
 _SHUTTING_OUT = ("exclude", "excluding", "block", "hide", "ban", "rule out", "leave out", "filter out", "avoiding")
+_ENDS = {"top": "max", "upper": "max", "bottom": "min", "lower": "min"}
 _KEEPING = ("as", "at", "alone", "same", "unchanged", "be", "on", "everything")
 
 
@@ -148,6 +149,8 @@ def _of_a_verb(word: _Word) -> Sense | None:
         # "Preferred rather than required".
         _silence([word.after])
         return FILLER
+    if word.text in _ENDS and word.after.kind == "field" and not word.figure_follows and word.before.text == "the":
+        return "either", _ENDS[word.text]
     if word.text == "otherwise" and word.next_target.kind == "value" and word.next_target in rest[:2]:
         return "before", "ok"
     if word.text == "add" and any(one.says(*BOUNDS) for one in rest):
@@ -163,6 +166,8 @@ def _of_a_verb(word: _Word) -> Sense | None:
     if mention.says("not") and word.text.startswith(("i ", "we ")) and any(map(is_substance, rest)):
         # "Diesel I don't want" looks back only where nothing follows.
         return "before", "not"
+    if mention.says("needless") and word.after is EDGE and any(one.text.endswith("long as") for one in word.earlier):
+        return FILLER
     if mention.says("needless") and word.text.endswith("not care") and word.after.text == "for":
         return "before", "not"
     if (
@@ -215,6 +220,9 @@ def _beside_a_figure(word: _Word) -> Sense | None:
     if word.text in ("and over", "and after", "and up", "and under") and word.after.text in ("to", "a", "the", "that"):
         return "word", "and"
     if word.after.amount:
+        if word.text in ("up", "down") and (word.before.kind == "field" or word.before.text in ("it", "is", "")):
+            if not word.after.amount.is_year:
+                return "before", word.text
         if word.text in ("+", "plus", "minus") and word.last_target is EDGE:
             mention.text = "add"
             return "before", "down" if word.text == "minus" else "up"
@@ -289,13 +297,13 @@ def _after_a_wish(word: _Word) -> Sense | None:
         _silence([one for one in word.earlier if one.text in _PHRASAL_VERBS])
         return "after", {"in": "tolerate", "out": "not"}.get(word.text, _PARTICLES[word.text])
     if wish is EDGE:
-        return FILLER if word.text in ("ok", "fine") else None
+        return FILLER if word.text in ("ok", "fine") or (word.text == "a bonus" and word.earlier) else None
     if (
         (
             mention.is_word("to", "for")
             or (mention.is_word("with", "by") and any(one.text == "replace" for one in word.earlier))
         )
-        and word.before.kind == "value"
+        and (word.before.kind == "value" or (word.before.text in ("out", "over") and wish is word.earlier[-2]))
         and wish.field != "needs"
         and any(one.field == wish.field and one.kind == "value" for one in word.rest[:2])
         and word.after.kind not in ("content", "strange")
@@ -315,7 +323,11 @@ def _after_a_wish(word: _Word) -> Sense | None:
         and not any(one.is_cue or one.is_target for one in word.rest)
     ):
         return "after", "remove"
-    elif word.text == "preference" and word.before is wish and any(one.says("drop", "remove") for one in word.earlier):
+    elif (
+        word.text.startswith("preference")
+        and wish in word.earlier[-3:]
+        and any(one.says("drop", "remove") for one in word.earlier)
+    ):
         return FILLER
     elif word.text == "on the list" and wish.kind == "value" and not any(one.kind == "ask" for one in word.earlier):
         return "after", "also"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from assistant.reader.tokens import Token
+from assistant.reader.tokens import Token, text_at
 from assistant.reader.vocabulary import Vocabulary, english
 from search.places import place_names, region_names
 
@@ -15,6 +15,8 @@ SHORTEST_MENDED = 4
 LONG_WORD = 7
 LETTERS_PER_SLIP = 3
 LONGEST_MENDED = 24
+SHORT_MESSAGE = 6
+_BEFORE_A_NAME = ("in", "near", "around", "a", "an", "the", "or", "me", "no", "used", "new", "of")
 _SOUNDS_ALIKE = (("cks", "x"), ("ks", "x"), ("ph", "f"), ("ee", "i"), ("oo", "u"), ("kw", "qu"), ("k", "c"))
 
 
@@ -22,7 +24,9 @@ def mend(tokens: list[Token], words: Vocabulary) -> list[Token]:
     mended = []
     for index, token in enumerate(tokens):
         if _is_suspect(token, words) and not _is_part_of_name(tokens, index, words):
-            mended += [replace(token, text=word, written=word) for word in _meant(token.text, words)]
+            named = token.capital or len(tokens) <= SHORT_MESSAGE or text_at(tokens, index - 1) in _BEFORE_A_NAME
+            named |= text_at(tokens, index - 1) in words.names
+            mended += [replace(token, text=word, written=word) for word in _meant(token.text, words, named=named)]
         else:
             mended.append(token)
     return mended
@@ -54,7 +58,8 @@ def _is_suspect(token: Token, words: Vocabulary) -> bool:
     return not (_is_name(word, words) or word.removesuffix("s") in words.names)
 
 
-def _meant(word: str, words: Vocabulary) -> list[str]:
+def _meant(word: str, words: Vocabulary, *, named: bool) -> list[str]:
+    """Only a word that stands as a name does is mended to a model or a town that is not in stock."""
     if word.endswith("in") and f"{word}g" in english():
         return [f"{word}g"]
     # "Cheeeap", "pleaseee".
@@ -67,7 +72,7 @@ def _meant(word: str, words: Vocabulary) -> list[str]:
     slips = 2 if len(word) >= LONG_WORD else 1
     targets = words.spelling_targets.get(word[0], [])
     for target, distance, _index in process.extract(word, targets, scorer=OSA.distance, score_cutoff=slips):
-        if words.is_a("never_guessed", target):
+        if words.is_a("never_guessed", target) or (target in words.rare_targets and not named):
             continue
         if len(word) == LONG_WORD and len(set(word) - set(target)) > 1:
             # Two wrong letters in seven make another word: "minicab" is no minivan.
@@ -76,6 +81,10 @@ def _meant(word: str, words: Vocabulary) -> list[str]:
             len(word) >= LETTERS_PER_SLIP * distance + 3 and word[-1] == target[-1]
         ):
             return [target]
+    if shuffled := [
+        one for one in targets if len(one) > 5 and one not in words.rare_targets and sorted(one) == sorted(word)
+    ]:
+        return shuffled[:1]
     # A wrong or missing first letter, which only a longer word can outweigh.
     for others in words.spelling_targets.values() if len(word) >= LONG_WORD - 1 else ():
         found = process.extractOne(word, others, scorer=OSA.distance, score_cutoff=1)

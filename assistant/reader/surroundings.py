@@ -12,7 +12,7 @@ LIGHTEST_LOAD = 250
 def is_another_cost(mention: Mention, clause: Clause) -> bool:
     """“Rent is 1800” and “insurance runs $200 a month”."""
     return any(
-        one.is_word("other_cost") or one.text in ("down payment", "deposit")
+        one.is_word("other_cost") or one.text in ("down payment", "deposit", "balloon")
         for one in clause.mentions[: clause.mentions.index(mention)][-4:]
     ) and not any(one.text in ("giving", "gave", "payout", "check", "cheque", "paying") for one in clause.mentions)
 

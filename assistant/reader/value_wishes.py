@@ -37,6 +37,8 @@ class ValueWisher(Drafter):
         stays_soft = 0 <= self.corrected_at < mention.start and name in self.held.prefer and name not in self.held.must
         soft = mention.has("soft") or (stays_soft and op == "set" and not mention.cues and not clause.says("want"))
         strength = "prefer" if soft and not mention.has("firm") and op != "remove" else None
+        if op == "add" and mention.has("firm") and not self.held.get("must", name).any:
+            op = "set"
         for draft in reversed(self.drafts):
             same = draft.op == op or {draft.op, op} == {"set", "add"}
             if same and draft.field == name and draft.details.get("strength") == strength and "values" in draft.details:
@@ -102,6 +104,7 @@ class ValueWisher(Drafter):
         if mention.has("not", "except"):
             if (
                 name == "needs"
+                or (is_held and any(cue.text.startswith("is too") for cue in mention.cues))
                 or (name == "tags" and not _is_plainly_refused(mention))
                 or (is_held and name == "features" and any(cue.text in _PASSING for cue in mention.cues))
             ):
@@ -156,7 +159,12 @@ class ValueWisher(Drafter):
         within = all(_related(held, mention.value) for held in self._wanted(name))
         just_banned = self.context.state.last_changed[-1:] == (name,) and self._banned(name) and within
         continuing = mention.has("same") or clause.mentions[-1].text == "either" or clause.mentions[0].is_word("or")
-        continuing |= [one.text for one in clause.mentions[:2]] == ["and", "the"] and len(clause.mentions) == 3
+        if (
+            just_banned
+            and [one.text for one in clause.mentions[:2]] == ["and", "the"]
+            and not mention.has("ok", "tolerate")
+        ):
+            return len(clause.mentions) <= 4 and mention.value not in self._banned(name)
         return (
             bool(just_banned)
             and continuing

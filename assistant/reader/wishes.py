@@ -20,6 +20,7 @@ _ORDERS = {
         for name in ("payload", "towing", "range", "economy", "power")
     },
 }
+_TURNED = {"under": ("min", "max"), "max": ("min", "max"), "over": ("max", "min"), "min": ("max", "min")}
 POINTING = ("it", "that", "those", "them")
 _REVERSED = {"price_asc": "price_desc", "price_desc": "price_asc"}
 
@@ -67,7 +68,7 @@ class Wisher(ValueWisher, FigureWisher):
 
     def _field(self, mention: Mention, clause: Clause) -> None:
         name = mention.field
-        if mention.has("sort", "rising", "falling"):
+        if mention.has("sort", "rising", "falling") and (name in _ORDERS or not mention.has(*FORGETTING, "not")):
             self._order_by(mention)
             return
         said = self._said(name, *(("location",) if name == "radius" else ()))
@@ -130,12 +131,16 @@ class Wisher(ValueWisher, FigureWisher):
         asked = clause.says("want", "soft", "firm") or leaning.cues or leaning.text.endswith("er")
         others = [
             one
-            for one in self._said("make_model", "fuel", "body", "location", "condition")
+            for one in self._said("make_model", "fuel", "body", "location", "condition", "year")
             if one.cues or one not in clause.mentions
         ]
-        if leaning.text.split()[-1] in ("expensive", "pricey", "dear", "costly") and not leaning.text.startswith(
-            ("no", "less")
-        ):
+        if leaning.text.split()[-1] in (
+            "expensive",
+            "pricey",
+            "dear",
+            "costly",
+            "mehenga",
+        ) and not leaning.text.startswith(("no", "less")):
             # A complaint, answered by the rest of the message.
             undone = any(one.value == "undo" for each in self.clauses for one in each.of_kind("intent"))
             return not asked and (bool(others) or undone)
@@ -175,7 +180,11 @@ class Wisher(ValueWisher, FigureWisher):
         cue = next((one for one in reversed(mentions) if one.says(*STRENGTHS, "needless", "remove")), EDGE)
         end = next((one.value for one in mentions if one.says("min", "max")), "")
         banned = self._banned(last[-1])
-        if end and any(one.says("not", *FORGETTING) for one in mentions):
+        denied = any(one.says("not", *FORGETTING) for one in mentions)
+        bound = next((one for one in mentions if one.says(*_TURNED)), None)
+        if bound and not denied and any(one.text in ("i meant", "i mean", "meant") for one in mentions):
+            self._turn_bound_round(last[-1], bound)
+        elif end and denied:
             self._draft("remove", self._with_end(end, last), mentions[-1], part=end)
         elif banned and (allowing := next((one for one in mentions if one.says("tolerate")), None)):
             self._draft("allow", last[-1], allowing, values=list(banned))
@@ -194,6 +203,13 @@ class Wisher(ValueWisher, FigureWisher):
                 self._draft("remove", name, both)
         elif cue is not EDGE and not (cue.value == "needless" and self.context.state.question):
             self._draft({"soft": "soften", "firm": "firm"}.get(cue.value, "remove"), last[-1], cue)
+
+    def _turn_bound_round(self, name: str, cue: Mention) -> None:
+        """“Sorry, I meant under”."""
+        wrong, right = _TURNED[cue.value]
+        if (figure := getattr(self.held.get("must", name), wrong)) is not None:
+            self._draft("remove", name, cue, part=wrong)
+            self._draft("set", name, cue, **{right: figure})
 
     def _with_end(self, end: str, last: list[str]) -> str:
         """The field whose "lower limit" or "top end" is meant."""

@@ -6,6 +6,13 @@ from tests.assistant.reader.chat import after
 
 CASES = {
     "us": {
+        "trading my F-150 for a hybrid": "fuel.any=hybrid",
+        "I'd like a sedan, my last one was an SUV": "body.any=sedan",
+        "as long as it's automatic I don't care": "transmission.any=automatic",
+        "last year's model or newer": "year.min=2026",
+        "less than a decade old": "year.min=2017",
+        "from the 2010s": "year.min=2010 year.max=2019",
+        "electric with decent range, 250 at least": "fuel.any=electric range.min=250",
         "suv >> replace SUV with sedan": "body.any=sedan",
         "awd >> AWD is preferred rather than required": "~drivetrain.any=awd",
         "hi this is Madison, need an suv": "body.any=suv",
