@@ -52,6 +52,7 @@ def amount_at(tokens: list[Token], start: int, language: Language) -> Found | No
     if not first:
         return None
     amount, end = first
+    end += [text_at(tokens, index) for index in (start - 1, end, end + 1)] == ["from", "up", "to"]
     joint = text_at(tokens, end)
     between = any(text_at(tokens, start - back) in language.classes["between"] for back in (1, 2))
     if joint in language.classes["range_joint"] or joint in ("and", "&"):
@@ -125,10 +126,13 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
     found = language.units.match(tokens, after)
     if found and text_at(tokens, after) in language.classes["currency"] and _number(tokens, found[1], language):
         found = None
+    if found and found[0] == "down" and text_at(tokens, found[1]) in ("from", "the", "to"):
+        found = None
     if found and found[0] == "years" and amount.value > 120 and int(amount.value) not in YEARS:
         found = None
-    if found and (not unit or found[0] in ("money", "pounds")):
-        amount, index = _with_trimmings(tokens, replace(amount, unit=unit or found[0]), found[1], language)
+    if found and (not unit or found[0] in ("money", "pounds", "down")):
+        named = found[0] if found[0] == "down" else unit or found[0]
+        amount, index = _with_trimmings(tokens, replace(amount, unit=named), found[1], language)
         if amount.unit in ("ton", "tonne"):
             value, index = _with_fraction(tokens, amount.value, index, language)
             amount = replace(amount, value=value)
@@ -192,6 +196,8 @@ def _number(tokens: list[Token], start: int, language: Language) -> tuple[float,
         value, index = 1, start + 1 + (text_at(tokens, start + 1) in ("full", "whole"))
         if text_at(tokens, index) not in language.classes["counted_by_a"]:
             return None
+    elif word in ("ton", "tonne") and (not start or tokens[start - 1].kind == "mark") and not tokens[start].glued:
+        value, index = 1, start
     elif word in _FRACTIONS or (word in language.classes["counted_by_a"] and text_at(tokens, start - 1) in _ONE_MORE):
         value, index = 1, start
     elif spoken := _spoken(tokens, start, language):

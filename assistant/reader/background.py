@@ -48,7 +48,11 @@ def _is_told(clause: Clause) -> bool:
         lead.text in ("for", "after") and span.amount and span.amount.unit == "years" and not span.text.endswith("old")
         for lead, span in pairwise(clause.mentions)
     )
-    return clause.has_word("past", "stranger", "advice") or (kept_for and not clause.says("want", "firm"))
+    # "For my instructor" says who it is for.
+    strangers = [
+        one for one in clause.mentions if one.is_word("stranger") and not clause.beside(one, -2).is_word("for")
+    ]
+    return bool(strangers) or clause.has_word("past", "advice") or (kept_for and not clause.says("want", "firm"))
 
 
 def _is_past_tense(clause: Clause) -> bool:
@@ -139,6 +143,9 @@ def _mark(clause: Clause, telling: bool) -> None:
 
 
 def _opens_story(mention: Mention, clause: Clause) -> bool:
+    if mention.amount and mention.amount.unit == "years" and clause.beside(mention, 1).text in ("of", "with"):
+        # "After a decade of Corollas".
+        return not mention.text.endswith("old") and not mention.has("max", "under", "min")
     if mention.text in ("old", "current", "existing") and clause.beside(mention, 1).field == "make_model":
         return clause.beside(mention, 2).text in ("is", "has", "was", "needs") and not clause.says("want")
     if mention is clause.mentions[0] and mention.text == "the" and _is_described(clause.beside(mention, 1), clause):
@@ -209,7 +216,7 @@ def _opens_wish(mention: Mention, clause: Clause) -> bool:
     ):
         return True
     if mention.text == "back to" or clause.beside(mention, -1).text in ("i was", "we were", "were"):
-        return not clause.has_word("was")
+        return not clause.has_word("was", "past")
     if mention.text in ("wants", "wanted", "needs", "needed"):
         # "The garage wants £900" and "it needs a clutch" go on with the story.
         subject = clause.beside(mention, -1)

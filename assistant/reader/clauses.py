@@ -9,6 +9,7 @@ PAUSES = (",", "-", "(", ")", ":")
 # A longer run is cut, which keeps the work on a message in proportion to its length.
 LONGEST_CLAUSE = 40
 _OWNING = {
+    "trade",
     "present",
     "outgoing",
     "now",
@@ -103,7 +104,7 @@ def _read_as_heading(label: Clause) -> None:
     said = {word for one in label.mentions for word in one.text.split()}
     if len(said) > 5 or any(one.kind in ("value", "amount") or one.says("not", "want") for one in label.mentions):
         return
-    if said & _OWNING and (label.has_word("vehicle") or "ride" in said or len(said) == 1):
+    if said & _OWNING and (label.has_word("vehicle") or said <= {*_OWNING, "ride", "driving", "in"}):
         label.mentions[0].kind, label.mentions[0].value = "before", "own"
     elif said & _SOFTENING:
         label.mentions[-1].kind, label.mentions[-1].value = "either", "soft"

@@ -1,6 +1,7 @@
 """Stage 7: what each figure measures."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from assistant.reader.amounts import WEIGHT_UNITS, Amount
 from assistant.reader.bounds import CEILINGS, lowest_price, written_out
@@ -11,6 +12,7 @@ from assistant.reader.sizes import LIKE_SIZE, WEIGHTS, could_be, nearest_in_size
 from assistant.reader.surroundings import (
     LONGEST_JOURNEY,
     counts_luggage,
+    counts_minutes,
     counts_something,
     field_word,
     is_a_date,
@@ -65,6 +67,7 @@ class Measurer:
                 if mention.amount and not mention.has("background"):
                     mention.field = self._field(mention, mention.amount, clause, last)
                     last = mention.field or last
+        self._add_up_funds()
         self._part_price_from_mileage()
         count_the_party(self.clauses, asked=self._asked() == "seats")
 
@@ -99,6 +102,8 @@ class Measurer:
         ):
             # A shift, and we can't tell which way.
             return ""
+        if amount.unit == "people" and clause.beside(mention, -2).text == "between":
+            return "aside"
         if amount.unit in FIELD_OF_UNIT:
             return FIELD_OF_UNIT[amount.unit]
         if amount.unit in ("mi", "km"):
@@ -142,7 +147,9 @@ class Measurer:
     def _is_vehicle_age(self, mention: Mention, clause: Clause) -> bool:
         if any(clause.beside(mention, step).is_word("person") for step in (-1, -2, 1)) and not mention.has(*SHIFTS):
             return False
-        if clause.beside(mention, 1).text == "of" and not clause.says("want"):
+        if clause.beside(mention, -1).text == "after" or (
+            clause.beside(mention, 1).text == "of" and not clause.says("want")
+        ):
             return False
         if mention.has(*BOUNDS, *SHIFTS):
             return not any(one.kind == "topic" for one in clause.mentions)
@@ -219,6 +226,8 @@ class Measurer:
             mention.amount = replace(amount, value=2000 + amount.value, upper=amount.upper and 2000 + amount.upper)
             dated = clause.beside(mention, -1).is_word("month") or clause.beside(mention, -1).text == "of"
             return "aside" if dated else "year" if amount.value >= 10 or mention.text.startswith("0") else ""
+        if amount.is_bare and not word and not self.state.last_changed and counts_minutes(mention, clause):
+            return "aside"
         if amount.is_year and not word and is_a_sum(mention, clause):
             mention.amount = amount = replace(amount, scale=1000)
         if amount.is_year and not (word in ("price", "mileage", *WEIGHTS) and amount.value % 50 == 0):
@@ -278,7 +287,8 @@ class Measurer:
         if (corrected or clause.says("want") or mention.has(*BOUNDS)) and not counts_something(mention, clause):
             likely = [name for name in recent if could_be(amount, name, self.market)]
             if likely and (corrected or likely[0] in ("price", "mileage", "radius") or not mention.has(*BOUNDS)):
-                return likely[0]
+                written = replace(amount, value=written_out(amount.value, likely[0], self.market))
+                return likely[0] if last else nearest_in_size(written, likely[0], self.state.constraints, self.market)
         if clause.beside(mention, 1).text.startswith("of ") or clause.beside(mention, 1).text == "of":
             return ""
         if mention.has(*BOUNDS, "about") or amount.rough or (amount.upper and len(clause.targets) > 1):
@@ -375,6 +385,7 @@ class Measurer:
     def _restates(self, amount: Amount, name: str, clause: Clause) -> bool:
         """“Make that 60k” right after a mileage is still the mileage."""
         pointing = any(one.text in ("make that", "make it", "that", "i meant", "i mean") for one in clause.mentions)
+        pointing &= len(clause.of_kind("amount")) == 1
         pointing |= clause.opener == "correction"
         return pointing and amount.value > 0 and name != "year" and could_be(amount, name, self.market)
 
@@ -396,6 +407,22 @@ class Measurer:
         if mention.cues or amount.scale > 1 or amount.upper or amount.rough:
             return True
         return amount.value % 50 in (0, 45, 49) and not counts_something(mention, clause)
+
+    def _add_up_funds(self) -> None:
+        """“5k cash plus a 3k loan” is 8k."""
+        mentions = [one for clause in self.clauses for one in clause.mentions]
+        sums = [one for one in mentions if one.amount and one.field == "price" and not one.has(*BOUNDS, *SHIFTS)]
+        for first, second in pairwise(sums):
+            between = mentions[mentions.index(first) + 1 : mentions.index(second)]
+            if (
+                first.amount
+                and second.amount
+                and len(between) <= 4
+                and any(one.text in ("plus", "+") for one in between)
+            ):
+                second.amount = replace(second.amount, value=first.amount.value + second.amount.value)
+                second.cues.append(first)
+                first.field, first.used = "aside", True
 
     def _part_price_from_mileage(self) -> None:
         """In "under $20k and under 60k", the figure without a currency is the mileage."""

@@ -61,7 +61,7 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
             # "Cheaper to register".
             mention.kind = "wish"
         elif mention.kind == "measure":
-            _settle_measure(mention, mentions[max(index - 1, 0) : index + 5])
+            _settle_measure(mention, mentions[max(index - 1, 0) : index + (3 if mention.text.endswith("are") else 5)])
     for extra in [one for one in mentions if one.kind in ("value", "amount", "field")][MOST_WISHES:]:
         extra.kind, extra.field, extra.amount = "wish", "", None
     return mentions
@@ -105,7 +105,7 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
         return False
     if after.text == "person" and mention.field == "body":
         return False
-    if mention.text == "stick":
+    if mention.text in ("stick", "sticks"):
         return not (noun_follows or after.amount or words.is_a("after_verb", after.text) or after.says("up"))
     if mention.field == "colour" and (before.text in ("a", "an", "the") or before.kind == "my"):
         # "A red barn".

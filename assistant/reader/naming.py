@@ -87,7 +87,7 @@ class Namer:
 
     def _sibling(self, start: int) -> Found | None:
         """After a Model Y, "the 3" is the Model 3."""
-        introduced = text_at(self.tokens, start - 1) in ("the", "sorry", "meant", "mean")
+        introduced = text_at(self.tokens, start - 1) in ("the", "sorry", "meant", "mean", "or")
         alone = start + 1 == len(self.tokens) or text_at(self.tokens, start + 1) in (".", ",", "too", "instead")
         for value in self._makes_in_play() if introduced and alone else ():
             family = value.split()[1:-1]
@@ -110,13 +110,16 @@ class Namer:
                     return Meaning("value", one.value, "make_model"), end
         # After its make, even a real word may be a slip for a model: "Hyundai varna".
         word = text_at(self.tokens, start)
+        for one in self.words.names.get(f"model{word}", ()) if word else ():
+            if one.make == make:
+                return Meaning("value", one.value, "make_model"), start + 1
         meaning = self.words.language.phrases.entries.get(word)
-        for model in (
-            self.words.stock.models_named(make) if len(word) > 4 and (not meaning or meaning.kind == "word") else ()
-        ):
-            slips = 2 if len(word) >= LONG_WORD - 1 and word not in english() else 1
-            if 0 < OSA.distance(word, fold(model.model)) <= slips:
-                return Meaning("value", f"{make} {model.model}", "make_model"), start + 1
+        if len(word) <= 4 or (meaning and meaning.kind != "word"):
+            return None
+        slips = 2 if len(word) >= LONG_WORD - 1 and word not in english() else 1
+        for model in self.words.models_of.get(make, ()):
+            if 0 < OSA.distance(word, fold(model)) <= slips:
+                return Meaning("value", f"{make} {model}", "make_model"), start + 1
         return None
 
     def _makes_in_play(self) -> list[str]:
@@ -170,9 +173,9 @@ class Namer:
         numbered = key[0] in "am" and key[1:].isdigit() and self.words.language.market.code == "uk"
         return (
             numbered
-            and lead[0] in ("on", "up", "down", "along", "off", "for")
+            and (key[0] == "m" or lead[0] in ("on", "up", "down", "along", "off"))
             and lead[1] == "the"
-            and not self._makes_in_play()
+            and not any(value.startswith(("BMW", "Audi")) for value in self._makes_in_play())
         )
 
     def _is_in_prose(self) -> bool:
@@ -199,7 +202,7 @@ class Namer:
             return False
         if before.kind == "content" and not words.is_a("adjective", previous):
             # "Throw accords in", while models are being chosen.
-            listed = in_stock and word.endswith("s") and bool(self._makes_in_play())
+            listed = in_stock and ((word.endswith("s") and bool(self._makes_in_play())) or following.isdigit())
             return (token.capital or listed) and not words.is_a("everyday", word)
         if words.is_a("before_verb", previous) and not words.is_a("switching", text_at(self.tokens, start - 2)):
             return previous == "not" and not words.is_a("everyday", word) and not words.is_a("after_verb", following)
@@ -215,7 +218,12 @@ class Namer:
             return self._is_among_names(word, start, end)
         if not token.capital and not in_stock and self._is_in_prose():
             return False
-        return following not in english() or following in words.language.words or following in words.names
+        return (
+            following not in english()
+            or following.endswith("ly")
+            or following in words.language.words
+            or following in words.names
+        )
 
     def _is_among_names(self, word: str, start: int, end: int) -> bool:
         """“City” or “fit” needs other models beside it, or a message that is little more than the word."""

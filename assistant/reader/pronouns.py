@@ -9,7 +9,8 @@ _PRONOUNS = {"it", "that", "those", "them", "they", "these", "one", "some", "ano
 _VEHICLES = ("make_model", "body", "fuel")
 # In clauses.
 LONGEST_REACH = 5
-_LENT = ("soft", "firm", "also", "needless", "not")
+_LENT = ("soft", "firm", "also", "needless", "not", "except")
+_BARRING = ("exclude", "block", "hide", "avoid", "ban", "skip")
 _REFUSING = ("not", "except")
 # The first of these that the clause says is what it does to the value.
 _ACTS = ("tolerate", "also", "remove", "drop", "needless", "soft", "firm", "ok", "instead", "only", "want")
@@ -39,6 +40,9 @@ def _names_its_own(target: Mention, pronoun: Mention) -> bool:
 def _antecedent(earlier: list[tuple[Mention, Clause]]) -> tuple[Mention, Clause]:
     """The last value, but not the town in "a Jazz in Leeds"."""
     last, clause = earlier[-1]
+    if clause.beside(last, -1).is_word("with") and clause.mentions[0].kind == "value" and not clause.says("want"):
+        # "Navigation is pointless with CarPlay".
+        return clause.mentions[0], clause
     return next(
         (pair for pair in reversed(earlier) if pair[1] is clause and pair[0].field in _VEHICLES), (last, clause)
     )
@@ -92,12 +96,14 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         refused = denial is pronoun or denial.start < pronoun.start or denial.kind == "after"
         # "I want a sedan, not that" points at the list.
         refused &= not (home.says("want") and denial.text == "not")
+        # In "the Aygo can't get up it", the denial is about the Aygo.
+        refused &= clause.beside(denial, -1) is not value
         if clause.beside(pronoun, 1).text in FILTER_WORDS:
             _recast([value], denial, "drop")
             return
         if (
             refused
-            and ("it" not in words or denial is pronoun or denial.kind == "after")
+            and ("it" not in words or denial is pronoun or denial.kind == "after" or denial.text in _BARRING)
             and not value.has("ok", "tolerate", "soft")
         ):
             _recast(_listed_with(value, home)[: 1 if value.has("own") else None], denial, "not")
@@ -117,7 +123,7 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         return
     elif act.says("ok") and not value.has("background") and "it" in words:
         return
-    elif not (value.has("own") and act.says("remove", "drop", "needless", "ok")):
+    elif not (value.has("own") and not words & {"those", "them"} and act.says("remove", "drop", "needless", "ok")):
         _recast(_listed_with(value, home), act, "also" if "both" in words else act.value)
 
 

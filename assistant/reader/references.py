@@ -56,7 +56,10 @@ class References:
         if mention.kind == "position":
             if (
                 before.kind == "my"
-                or (before.kind in ("sort", "leaning") and mention.text[0].isdigit())
+                or (
+                    any(one.kind in ("sort", "leaning") for one in (before, self._at(index - 2)))
+                    and mention.text[0].isdigit()
+                )
                 or (after.kind == "content" and not self._is_asking() and not mention.text.endswith("one"))
             ):
                 return []
@@ -86,6 +89,10 @@ class References:
     def _is_asking(self) -> bool:
         return bool(self.intents & _ABOUT_VEHICLES) or any(one.kind == "ask" for one in self.mentions)
 
+    def _is_shopping(self) -> bool:
+        """“What can I get for 12?”"""
+        return any(one.says("want") and one.text.endswith((" get", " have", " got")) for one in self.mentions)
+
     def _answers_which(self) -> bool:
         question = self.context.state.question
         open_question = question and question.kind == "clarify" and not (question.field or question.options)
@@ -111,7 +118,9 @@ class References:
             before.kind == "ask"
             or (self._is_asking() and before.text in ("does", "is", "has", "can"))
             or self._answers_which()
-            or (self._is_asking() and before.text in ("of", "on", "about", "for", "between"))
+            or (
+                self._is_asking() and before.text in ("of", "on", "about", "for", "between") and not self._is_shopping()
+            )
         )
         asked |= before is self._at(0) and before.text in ("do", "are", "have", "can", "will", "would", "did")
         asked |= (

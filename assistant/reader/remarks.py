@@ -7,7 +7,7 @@ from assistant.reader.mention import EDGE, Clause, Mention
 SHORT_MESSAGE = 5
 _ASKING = ("want", "soft", "firm", "also", "ok", "only", "instead", "tolerate")
 _KINDS_OF_VEHICLE = ("make_model", "body")
-_VISITING = ("visit", "finish", "camping", "hiking", "skiing", "holiday", "vacation")
+_VISITING = ("visit", "finish", "playing", "camping", "hiking", "skiing", "holiday", "vacation")
 _OF_A_TOWN = ("traffic", "winter", "winters", "summer", "summers", "roads", "weather", "heat", "snow", "trip", "trips")
 _SPEAKER = ("i", "we", "i am", "we are")
 _FINITE = ("is", "are", "has", "have", "was", "were", "had", "does", "do")
@@ -18,6 +18,7 @@ def set_aside_remarks(clauses: list[Clause]) -> None:
     _yield_to_plain_wishes(clauses)
     _set_aside_other_vehicles(clauses)
     _set_aside_the_preamble(clauses)
+    _set_aside_echoes(clauses)
     _weigh_advice(clauses)
     _yield_to_the_speaker(clauses)
 
@@ -92,7 +93,7 @@ def _set_aside_other_vehicles(clauses: list[Clause]) -> None:
 
 def _set_aside_the_preamble(clauses: list[Clause]) -> None:
     """A long message tells of the old car before it asks for the next."""
-    asking = next((one for one in clauses if one.says("want") and _is_asked_outright(one)), None)
+    asking = next((one for one in clauses if one.says("want", "firm") and _is_asked_outright(one)), None)
     named = [
         one for one in clauses if _is_asked_outright(one) and any(each.field == "make_model" for each in one.targets)
     ]
@@ -100,12 +101,29 @@ def _set_aside_the_preamble(clauses: list[Clause]) -> None:
     for _sentence, grouped in groupby((one for one in clauses if one.sentence < turn), key=lambda one: one.sentence):
         sentence = list(grouped)
         said = [one for clause in sentence for one in clause.mentions]
-        told = any(one.has("background") or one.is_word("past", "was") for one in said)
-        if not told or any(clause.says(*_ASKING[:3]) for clause in sentence):
+        if any(clause.says("soft", "firm") or _wants_a_vehicle(clause) for clause in sentence):
             continue
-        for one in said:
+        told = any(one.has("background") or one.is_word("past", "was") for one in said)
+        for index, one in enumerate(said):
             particular = one.amount and (one.amount.is_year or one.amount.unit in ("odometer", "mi", "km"))
-            if (particular or (one.field == "make_model" and one.kind == "value")) and not one.cues:
+            described = one.kind == "value" and one.field in ("make_model", "drivetrain")
+            in_prose = sum(each.kind in ("content", "ordinal") or each.is_word("person") for each in said[:index]) > 1
+            if (particular or described) and not one.cues and (told or in_prose):
+                one.roles.add("background")
+
+
+def _wants_a_vehicle(clause: Clause) -> bool:
+    return clause.says("want") and any(not one.has("background") for one in clause.of_kind("value"))
+
+
+def _set_aside_echoes(clauses: list[Clause]) -> None:
+    """Once they have told of their Golf, "the Golf" is that one."""
+    owned: set[str] = set()
+    for clause in clauses:
+        for one in clause.of_kind("value"):
+            if one.has("own"):
+                owned.add(one.value)
+            elif one.value in owned and clause.beside(one, -1).text == "the" and not clause.says("want"):
                 one.roles.add("background")
 
 

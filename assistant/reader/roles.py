@@ -30,8 +30,6 @@ AFTERTHOUGHTS = (
 )
 # People list several of these. After "no diesel," a lone "petrol" is what they want instead.
 LONG_LISTS = ("make_model", "colour", "body", "features", "location")
-# A cue that ends so has an object of its own: "don't care what it looks like".
-_ASKS_ON = ("what", "which", "if", "whether")
 _SHRUGS = ("it is not", "it is no", "that is not", "i will not", "we will not", "without", "can live", "will live")
 _REFUSALS = ("no", "no thanks", "no way", "never again", "none", "not for me", "no thank you", "never")
 
@@ -92,7 +90,11 @@ def _reach(cue: Mention, clause: Clause) -> list[Mention]:
         # "Just finished a posting in Leh".
         return []
     sides = {"before": ahead, "after": behind}
-    side = behind if cue.value == "ok" and not ahead else sides.get(cue.kind, clause.mentions)
+    side = (
+        behind
+        if cue.value in ("ok", "also") and cue.kind == "before" and not any(map(is_substance, ahead))
+        else sides.get(cue.kind, clause.mentions)
+    )
     return [mention for mention in side if mention.is_target]
 
 
@@ -307,7 +309,7 @@ def _share_verdict(previous: Clause, clause: Clause) -> None:
     if clause.opener != "," or not _is_bare_list(previous) or not clause.targets:
         return
     first, last = clause.targets[0], previous.targets[-1]
-    only_the_last = clause.mentions[0].is_word("and") and clause.mentions[-1].text.startswith("if ")
+    only_the_last = clause.mentions[0].is_word("and") and any(one.text.split()[0] == "if" for one in clause.mentions)
     if only_the_last or any(one.text == "keep" for one in previous.mentions):
         return
     is_list = clause.has_word("or", "and") or _is_bare_list(clause) or clause.mentions[-1].says("also", "ok")
@@ -330,7 +332,17 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
     if clause.has_word("says", "advice") and clause.of_kind("my"):
         # "My cousin says it is better" is a reason.
         return
-    if _concedes(clause) and before and (liked := [one for one in before[0].targets if not one.has("not")]):
+    if (
+        _concedes(clause)
+        and before
+        and (
+            liked := [
+                one
+                for one in before[0].targets
+                if not one.has("not") and not (one.amount and one.amount.unit == "time")
+            ]
+        )
+    ):
         for one in clause.mentions:
             one.kind, one.value = "word", "filler"
         clause.mentions[0].kind, clause.mentions[0].value = "after", "soft"
@@ -356,9 +368,7 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
             _give(cue, [one for one in before[0].targets if one.kind == "value" and not one.cues][-1:])
         if cue.says("disliked") and before:
             _give(cue, before[0].targets[-1:])
-        if not cue.says(*AFTERTHOUGHTS) or (
-            cue.says("needless") and cue.kind == "before" and cue.text.endswith(_ASKS_ON)
-        ):
+        if not cue.says(*AFTERTHOUGHTS) or (cue.says("needless") and _has_an_object(cue, clause)):
             continue
         if cue.text in ("ok", "fine"):
             continue
@@ -371,6 +381,12 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
             _remark_on(cue, earlier[0])
         elif after and cue.value in STRENGTHS:
             _give(cue, after[0].targets)
+
+
+def _has_an_object(cue: Mention, clause: Clause) -> bool:
+    """“Don't care what it looks like”, “doesn't have to be pretty”."""
+    unfinished = cue.text.endswith((" what", " which", " if", " whether", " be", " have"))
+    return unfinished and (clause.beside(cue, 1) is not EDGE or cue.text.endswith(" which"))
 
 
 def _ends_in_pronoun(clause: Clause) -> bool:

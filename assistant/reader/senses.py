@@ -151,6 +151,10 @@ def _of_a_verb(word: _Word) -> Sense | None:
         return FILLER
     if word.text in _ENDS and word.after.kind == "field" and not word.figure_follows and word.before.text == "the":
         return "either", _ENDS[word.text]
+    if word.text == "bar" and word.after.text == "the" and word.next_target.kind == "value":
+        return "before", "except"
+    if word.text == "would love" and word.next_target.field in ("features", "colour") and len(word.rest) <= 3:
+        return "before", "soft"
     if word.text == "otherwise" and word.next_target.kind == "value" and word.next_target in rest[:2]:
         return "before", "ok"
     if word.text == "add" and any(one.says(*BOUNDS) for one in rest):
@@ -320,7 +324,7 @@ def _after_a_wish(word: _Word) -> Sense | None:
     elif (
         word.text in ("can go", "could go")
         and word.before is wish
-        and not any(one.is_cue or one.is_target for one in word.rest)
+        and not any((one.is_cue and not one.says("also")) or is_substance(one) for one in word.rest)
     ):
         return "after", "remove"
     elif (
@@ -366,4 +370,5 @@ def _is_a_hedge(word: _Word) -> bool:
         or one.says("ok", "also", "want")
         for one in word.rest
     )
-    return not goes_on and any(one.kind in ("value", "amount") for one in word.earlier)
+    sworn = any(one.text == "would not" for one in word.earlier)
+    return not (goes_on or sworn) and any(one.kind in ("value", "amount") for one in word.earlier)

@@ -59,7 +59,15 @@ def is_engine_size(mention: Mention, amount: Amount, clause: Clause) -> bool:
 def counts_something(mention: Mention, clause: Clause) -> bool:
     if clause.beside(mention, -2).text.endswith(("kids", "children", "boys", "girls", "aged")):
         return True
+    if clause.beside(mention, -2).is_word("person") and clause.beside(mention, -1).text in ("is", "turns", "turned"):
+        return True
     return clause.beside(mention, 1).kind in ("content", "wish", "strange") or clause.beside(mention, -1).text == "am"
+
+
+def counts_minutes(mention: Mention, clause: Clause) -> bool:
+    """“On a break, 5 min”."""
+    unit = clause.beside(mention, 1)
+    return unit.text == "minimum" and unit.end - unit.start == len("min")
 
 
 def counts_luggage(mention: Mention, clause: Clause) -> bool:

@@ -25,6 +25,17 @@ class ValueWisher(Drafter):
         values = self._values_meant(mention, clause)
         op = self._operation(mention, values[0], clause)
         mention.used = True
+        widens = mention.has("also") or any(
+            each.says("drop") and not each.of_kind("value", "field") for each in self.clauses
+        )
+        if (
+            name == "body"
+            and widens
+            and clause.beside(mention, -1).text == "any"
+            and self.held.get("must", "make_model").any
+        ):
+            # "Open it up to any pickup".
+            self._draft("remove", "make_model", mention, part="any")
         if name == "features" and op == "set" and mention.has("instead") and values[0] in _RIVALS:
             self._draft("remove", name, mention, values=[_RIVALS[values[0]]])
         if op in ("set", "add") and self.corrected_at >= 0:
@@ -34,7 +45,8 @@ class ValueWisher(Drafter):
         if not op:
             return
         # A correction keeps the strength of what it corrects.
-        stays_soft = 0 <= self.corrected_at < mention.start and name in self.held.prefer and name not in self.held.must
+        corrects = 0 <= self.corrected_at < mention.start or any(one.has("replaced") for one in self._said(name))
+        stays_soft = corrects and name in self.held.prefer and name not in self.held.must
         soft = mention.has("soft") or (stays_soft and op == "set" and not mention.cues and not clause.says("want"))
         strength = "prefer" if soft and not mention.has("firm") and op != "remove" else None
         if op == "add" and mention.has("firm") and not self.held.get("must", name).any:
@@ -136,7 +148,8 @@ class ValueWisher(Drafter):
             return False
         if mention.has("drop", "needless"):
             return is_held and name != "features"
-        if name not in ("features", "tags") and is_held and all(one.start > mention.start for one in others):
+        chosen = mention.value in self._wanted(name) and not any(one.has("also") for one in others)
+        if name not in ("features", "tags") and chosen and all(one.start > mention.start for one in others):
             return True
         flat = any(cue.text == "no" for cue in mention.cues)
         if name in ("transmission", "condition") and not any(one.has("soft") for one in others) and not flat:
@@ -180,6 +193,7 @@ class ValueWisher(Drafter):
         joints = [one for one in before if one.is_word("or", "and")]
         return any(
             one.value == "or"
+            or one.text == "plus"
             or not (clause.says("want", "firm") or clause.has_word("person", "was") or len(clause.targets) > 1)
             and mention.field != "transmission"
             for one in joints

@@ -6,7 +6,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -133,6 +133,15 @@ class Vocabulary:
     spelling_targets: Mapping[str, list[str]]
     rare_targets: frozenset[str]
     staff_words: frozenset[str]
+
+    @cached_property
+    def models_of(self) -> Mapping[str, list[str]]:
+        """The models of each make that are sold here, those in stock first."""
+        found = defaultdict(list)
+        local = (one for named in self.names.values() for one in named if one.local and one.model)
+        for one in (*self.stock.models, *local):
+            found[one.make].append(one.model)
+        return {make: list(dict.fromkeys(models)) for make, models in found.items()}
 
     def is_a(self, word_class: str, word: str) -> bool:
         return word in self.language.classes[word_class]

@@ -73,10 +73,16 @@ class Wisher(ValueWisher, FigureWisher):
             return
         said = self._said(name, *(("location",) if name == "radius" else ()))
         said = [one for one in said if not (mention.has("any") and one.has("ok", "also") and not one.amount)]
+        if mention.has(*FORGETTING) and said and not any(one.start > mention.start or one.amount for one in said):
+            # "They are all white, never mind the colour".
+            self._withdraw(name, [one.value for one in said])
+            said = [one for one in said if one.has("not", "except", "soft")]
         if name == "monthly" or (said and not (mention.has(*FORGETTING) and said[0].start > mention.start)):
             mention.used = True
             return
-        if name == "radius" and self.held.get("must", "location").radius is None:
+        # "Distance is no object" widens the search, where taking the radius off would narrow it.
+        unbounded = mention.text == "distance" and mention.has("needless", "any")
+        if name == "radius" and (unbounded or self.held.get("must", "location").radius is None):
             name = "location"
         part = radius_part(name)
         if (
@@ -102,7 +108,8 @@ class Wisher(ValueWisher, FigureWisher):
             self._draft("remove", name, mention, **part)
 
     def _order_by(self, mention: Mention) -> None:
-        direction = "falling" if mention.has("falling") else "rising" if mention.has("rising") else ""
+        directions = sorted((cue for cue in mention.cues if cue.says("rising", "falling")), key=lambda cue: cue.start)
+        direction = directions[0].value if directions else ""
         stated = any(one.kind == "sort" for clause in self.clauses for one in clause.mentions)
         if stated or (self._said(mention.field) and not mention.has("sort")):
             mention.used = True

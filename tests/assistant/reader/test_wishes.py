@@ -125,6 +125,10 @@ CASES = {
         "suv >> cheaper than the second": "body.any=suv price.max=17999",
     },
     "uk": {
+        "I have 5k cash plus a 3k loan": "price.max=8000",
+        "under 10k >> what can I get for 12": "price.max=12000",
+        "under 20k >> knock 500 off my maximum": "price.max=19500",
+        "over 20k >> whoops, I meant under": "price.max=20000",
         "£9k-£12k, 68 plate or newer": "price.min=9000 price.max=12000 year.min=2018",
         "not a penny over £8,000": "price.max=8000",
         "must carry a tonne and a half": "payload.min=1500",
