@@ -7,15 +7,20 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
+from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
+from django.core.management.color import no_style
 from django.db import connection, connections, transaction
+from django.db.models import Model
 
 from assistant.models import Conversation
 from search.models import Vehicle
 
 DATABASE, UPLOADS, SECRET_KEY = "forecourt.sqlite3", "uploads", "secret_key"
+# The name of the connection to a backup's database.
+SOURCE = "backup"
 
 
 def back_up(archive: Path) -> None:
@@ -67,12 +72,28 @@ def _copy_sqlite(source: Path, target: Path) -> None:
 
 
 def _load_rows(snapshot: Path) -> None:
-    alias, rows = "backup", str(snapshot.with_suffix(".jsonl"))
     sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(snapshot), "OPTIONS": {}}
-    connections.settings[alias] = connection.settings_dict | sqlite
-    call_command("migrate", database=alias, verbosity=0)
-    call_command("dumpdata", database=alias, all=True, output=rows, format="jsonl", verbosity=0)
-    connections[alias].close()
-    with transaction.atomic():
+    connections.settings[SOURCE] = connection.settings_dict | sqlite
+    call_command("migrate", database=SOURCE, verbosity=0)
+    tables = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+    # Foreign keys are checked at the commit, so the tables may come in any order.
+    with transaction.atomic(), connection.cursor() as cursor:
         call_command("flush", interactive=False, inhibit_post_migrate=True, verbosity=0)
-        call_command("loaddata", rows, verbosity=0)
+        for model in tables:
+            _copy_table(model)
+        for statement in (*connection.ops.sequence_reset_sql(no_style(), tables), "ANALYZE"):
+            cursor.execute(statement)
+    connections[SOURCE].close()
+
+
+def _copy_table(model: type[Model]) -> None:
+    """With COPY, since `loaddata` takes minutes over a large stock."""
+    fields, quoted = model._meta.concrete_fields, connection.ops.quote_name
+    rows = model._base_manager.using(SOURCE).order_by("pk").values_list(*(field.attname for field in fields))
+    columns = ", ".join(quoted(str(field.column)) for field in fields)
+    with (
+        connection.cursor() as cursor,
+        cursor.copy(f"COPY {quoted(model._meta.db_table)} ({columns}) FROM STDIN") as copy,
+    ):
+        for row in rows.iterator():
+            copy.write_row([field.get_db_prep_save(one, cursor.db) for field, one in zip(fields, row, strict=True)])

@@ -1,5 +1,6 @@
 """The commands that an operator runs, as real processes."""
 
+import json
 import os
 import re
 import subprocess
@@ -12,6 +13,18 @@ import pytest
 from tests.installations import Installation, Visitor, free_port, installation, process, wait_for
 
 needs_postgres = pytest.mark.skipif("TEST_POSTGRES_URL" not in os.environ, reason="TEST_POSTGRES_URL is not set")
+AWKWARD_ROWS = r"""
+User.objects.create_user("staff", first_name="a\tb\n\\N").groups.set(Group.objects.all())
+Business.objects.create(finance_rate="7.25", finance_months=60)
+done = StockImport.objects.create(source=Source.objects.create(name="Feed"), stage="done")
+Batch.objects.create(stock_import=done, kind="kept", packed=bytes(range(256)))
+"""
+
+
+def every_row(made):
+    """Less the times of the periodic jobs, which go on running."""
+    rows = json.loads(made.forecourt("dumpdata", "--all", "--exclude", "search.PeriodicRun"))
+    return {(row["model"], row["pk"]): row["fields"] for row in rows}
 
 
 def failure(made, *arguments, **env):
@@ -30,21 +43,26 @@ def backup(tmp_path_factory):
         Path(shop.folder, "uploads/logo/mark.png").write_bytes(b"picture")
         visitor = Visitor(server.url)
         visitor.say("under 9 lakh")
+        shop.shell(AWKWARD_ROWS)
         shop.forecourt("backup", archive)
         visitor.say("under 2 lakh")
         assert "holds data" in failure(shop, "restore", archive)
         assert "holds figures for 'in'" in failure(shop, "serve", FORECOURT_MARKET="us")
         shop.forecourt("restore", archive, "--replace")
         assert "₹2 lakh" not in visitor.client.get(visitor.path).raise_for_status().text
-        return archive, visitor, shop.forecourt("export_stock")
+        stock = shop.forecourt("export_stock")
+    with installation() as copy:
+        copy.forecourt("restore", archive)
+        return archive, visitor, stock, every_row(copy)
 
 
 @pytest.mark.parametrize("database", ["sqlite", pytest.param("postgresql", marks=needs_postgres)])
 def test_a_backup_restores_whole_and_the_conversation_goes_on(backup, database):
-    archive, visitor, stock = backup
+    archive, visitor, stock, rows = backup
     with installation(database) as moved:
         moved.forecourt("restore", archive)
         assert moved.forecourt("export_stock") == stock
+        assert every_row(moved) == rows
         assert Path(moved.folder, "uploads/logo/mark.png").read_bytes() == b"picture"
         with moved.serving() as server:
             visitor.client.base_url = server.url
