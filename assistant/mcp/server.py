@@ -5,7 +5,7 @@ import json
 from importlib.metadata import version
 from typing import Any
 
-from django.db import connections
+from django.db import close_old_connections
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
@@ -57,6 +57,8 @@ async def _call_tool(_context: Any, params: types.CallToolRequestParams) -> type
 
 
 def _result(name: str, arguments: dict[str, Any]) -> types.CallToolResult:
+    # As around a web request: the thread keeps its connection for as long as that is sound.
+    close_old_connections()
     try:
         data = answer(name, arguments).as_json()
     except ToolError as error:
@@ -64,6 +66,6 @@ def _result(name: str, arguments: dict[str, Any]) -> types.CallToolResult:
             content=[types.TextContent(text=f"{error.category}: {error.message}")], is_error=True
         )
     finally:
-        connections.close_all()
+        close_old_connections()
     text = json.dumps(data, ensure_ascii=False)
     return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=data)
