@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-ALL = ["agent_loop", "search_engine", "turns", "stock_import", "review_pages", "load"]
+ALL = ["agent_loop", "search_engine", "turns", "commands", "stock_import", "review_pages", "load"]
 
 failed = False
 for name in sys.argv[1:] or ALL:

@@ -3,6 +3,8 @@
 python -m tests.benchmarks.turns
 """
 
+import compileall
+import html
 import random
 import re
 import statistics
@@ -10,7 +12,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from tests.installations import Visitor, databases, installation, median_and_p95, wait_for
+from tests.installations import HTMX, Visitor, databases, installation, median_and_p95
 
 SMALL, LARGE = 4_000, 100_000
 CONVERSATIONS = 40
@@ -64,12 +66,18 @@ def pages(server):
     visitor = Visitor(server.url)
     update = visitor.say("SUV under 30k").text
     ids = re.findall(r'data-stock-id="([^"]+)"', update)
+    for stock_id in ids[:4]:
+        fields = {"keep": stock_id, "csrfmiddlewaretoken": visitor.token}
+        visitor.client.post("/shortlist/save/", data=fields, headers=HTMX).raise_for_status()
     addresses = {
         "first screen": "/new/",
         "conversation": visitor.path,
         "filter panel": f"{visitor.path}filters/",
         "vehicle": f"/vehicles/{ids[0]}/",
         "compare": f"/compare/?v={ids[0]}&v={ids[1]}",
+        "shortlist": "/shortlist/",
+        "history": "/history/",
+        "shared search": html.unescape(re.search(r'class="button small share[^"]*" href="([^"]+)"', update)[1]),
     }
     return {
         name: statistics.median(timed(visitor.client.get, address)[0] for _ in range(9))
@@ -83,12 +91,19 @@ def megabytes(server):
 
 
 def main():
+    for package in ("assistant", "search"):
+        # As installing does.
+        compileall.compile_dir(package, quiet=1)
     for database in databases():
         with installation(database, SMALL) as small, installation(database, LARGE) as large, small.serving() as first:
+            # Or it would still be loading its vocabulary while the other starts.
+            Visitor(first.url).say("hello")
             start = time.perf_counter()
             with large.serving() as second:
-                wait_for(second.url, second)
-                print(f"{database}: start to first page {time.perf_counter() - start:.1f} s")
+                visitor, to_page = Visitor(second.url), time.perf_counter() - start
+                visitor.say("SUV under 30k").raise_for_status()
+                to_answer = time.perf_counter() - start
+                print(f"{database}: start to first page {to_page:.1f} s, and to first answer {to_answer:.1f} s")
                 print(f"  turns at {SMALL:,} and {LARGE:,} vehicles: {turns({SMALL: first, LARGE: second})}")
                 print(f"  turn 100 against turn 1: {long_conversation(first):.2f}x")
                 for (name, few), many in zip(pages(first).items(), pages(second).values(), strict=True):
