@@ -143,7 +143,7 @@ def _mark(clause: Clause, telling: bool) -> None:
 
 
 def _opens_story(mention: Mention, clause: Clause) -> bool:
-    if mention.amount and mention.amount.unit == "years" and clause.beside(mention, 1).text in ("of", "with"):
+    if mention.amount and mention.amount.unit == "years" and clause.beside(mention, 1).text in ("of", "with", "in"):
         # "After a decade of Corollas".
         return not mention.text.endswith("old") and not mention.has("max", "under", "min")
     if mention.text in ("old", "current", "existing") and clause.beside(mention, 1).field == "make_model":
@@ -203,6 +203,9 @@ def _names_a_wish(value: Mention, clause: Clause) -> bool:
 def _is_adjective(mention: Mention, rest: list[Mention]) -> bool:
     if mention.amount:
         return mention.amount.unit in ("years", "doors") or (mention.amount.is_bare and mention.amount.value < 10)
+    if mention is rest[0] and mention.text.endswith("ed"):
+        # "I have shortlisted".
+        return False
     return mention.kind in ("content", "strange") and (
         mention is rest[0] or (mention is rest[1] and rest[0].kind == "word")
     )

@@ -106,6 +106,8 @@ def _read_as_heading(label: Clause) -> None:
         return
     if said & _OWNING and (label.has_word("vehicle") or said <= {*_OWNING, "ride", "driving", "in"}):
         label.mentions[0].kind, label.mentions[0].value = "before", "own"
+    elif said == {"nope"}:
+        label.mentions[0].kind, label.mentions[0].value = "before", "not"
     elif said & _SOFTENING:
         label.mentions[-1].kind, label.mentions[-1].value = "either", "soft"
 
@@ -134,6 +136,8 @@ def _starts_clause(mentions: list[Mention], index: int, current: Clause) -> bool
         return not _is_exception(mention, current) and mention.is_word("but")
     following = mentions[index + 1 : index + 3]
     if mention.is_word("and") and following:
+        if mention.text == "along with" and following[0].is_word("it"):
+            return False
         if following[0].text == "i" and len(current.mentions) <= 2 and current.mentions[-1].is_word("person"):
             return False
         if following[0].is_word("person", "it") or following[0].kind in ("before", "either", "ask", "intent", "my"):

@@ -42,6 +42,9 @@ class FigureWisher(Drafter):
             high = None
         if name == "price" and max(low or 0, high or 0) < lowest_price(market):
             return
+        if self._is_outranked(mention, clause):
+            mention.used = True
+            return
         condition = self.held.get("must", name)
         moved = not mention.has(*BOUNDS) or (mention.has(*SHIFTS) and clause.beside(mention, -1).text == "up to")
         if name == "year" and low == high and mention.has(*SHIFTS) and None not in (condition.min, condition.max):
@@ -63,6 +66,20 @@ class FigureWisher(Drafter):
             self._draft("remove", name, mention, part="max")
         strength = "prefer" if mention.has("soft") and not mention.has("firm") else None
         self._draft("set", name, mention, min=low, max=high, strength=strength)
+
+    def _is_outranked(self, mention: Mention, clause: Clause) -> bool:
+        """After "27k is our ceiling", a sum in passing is no new budget."""
+        stated = any(
+            draft.field == mention.field == "price" and draft.sources[0].has(*BOUNDS, "about") for draft in self.drafts
+        )
+        passing = not mention.has(*BOUNDS, *SHIFTS, "about", "soft", "ok") and not clause.says("want")
+        return (
+            stated
+            and passing
+            and self.corrected_at < 0
+            and bool(clause.of_kind("content", "my"))
+            and not clause.of_kind("field")
+        )
 
     def _drop_mistaken_bound(self, mention: Mention) -> None:
         """“I meant 20k miles” moves the figure that was just taken for a price."""
@@ -109,7 +126,11 @@ class FigureWisher(Drafter):
             or clause.beside(mention, 1).text in ("more", "extra", "higher", "less")
         ):
             return True
-        if clause.beside(mention, 1).text in ("off", "on top") or previous.text in ("another", "an extra"):
+        if (
+            clause.beside(mention, 1).text in ("off", "on top", "from")
+            and not amount.upper
+            or previous.text in ("another", "an extra")
+        ):
             return True
         lead = clause.mentions[: clause.mentions.index(mention)][-2:]
         if (
@@ -119,11 +140,11 @@ class FigureWisher(Drafter):
             or amount.is_year
         ):
             return False
-        if any(cue.kind == "after" or cue.text in _ADDING for cue in mention.cues):
+        if any((cue.kind == "after" and cue.start > mention.start) or cue.text in _ADDING for cue in mention.cues):
             return True
         condition = self.held.get("must", mention.field) if mention.field in FIELDS else None
         bound = condition and (condition.max or condition.min)
-        return not bound or amount.value < bound * 0.6
+        return amount.value < bound * 0.6 if bound else not any(one.text == "budget" for one in lead)
 
     def _shift(self, mention: Mention, clause: Clause) -> None:
         amount, name = mention.amount, mention.field

@@ -102,7 +102,10 @@ class Measurer:
         ):
             # A shift, and we can't tell which way.
             return ""
-        if amount.unit == "people" and clause.beside(mention, -2).text == "between":
+        if amount.unit == "people" and (
+            clause.beside(mention, -2).text == "between"
+            or (amount.value <= 2 and mention.text.endswith("of us") and self._asked() != "seats")
+        ):
             return "aside"
         if amount.unit in FIELD_OF_UNIT:
             return FIELD_OF_UNIT[amount.unit]
@@ -132,13 +135,13 @@ class Measurer:
         index = self.clauses.index(clause)
         before = self.clauses[index - 1].mentions if index else []
         said = [one for one in before if one.kind != "word" and not one.is_cue]
-        named = said[-1] if said else EDGE
+        named = next((one for one in reversed(said) if one.kind != "pointer"), EDGE)
         if named.kind != "field" or named.used or named.field not in RANGES or named.has(*FORGETTING, "any", "not"):
             return ""
         figures = [one.amount for one in clause.targets if one.amount]
         fits = (
             len(figures) == len(clause.targets) == 1
-            and figures[0].is_bare
+            and (figures[0].is_bare or (named.field == "mileage" and not figures[0].unit and self._holds("price")))
             and could_be(figures[0], named.field, self.market)
         )
         named.used = fits and named.field != "price"
@@ -153,7 +156,7 @@ class Measurer:
             return False
         if mention.has(*BOUNDS, *SHIFTS):
             return not any(one.kind == "topic" for one in clause.mentions)
-        if self._holds("year") and clause.beside(mention, -1).text in ("make it", "make that", "say", "try"):
+        if self._holds("year") and clause.beside(mention, -1).text in ("make it", "make that", "say", "try", "ok"):
             return True
         described = clause.beside(mention, 1).kind == "value" or clause.beside(mention, 1).is_word("vehicle")
         alone = not clause.has_word("person", "for") and not clause.says("have") and not clause.of_kind("my")
@@ -226,6 +229,8 @@ class Measurer:
             mention.amount = replace(amount, value=2000 + amount.value, upper=amount.upper and 2000 + amount.upper)
             dated = clause.beside(mention, -1).is_word("month") or clause.beside(mention, -1).text == "of"
             return "aside" if dated else "year" if amount.value >= 10 or mention.text.startswith("0") else ""
+        if amount.is_bare and mention.has("max") and reaches_a_place(mention, clause):
+            return "radius"
         if amount.is_bare and not word and not self.state.last_changed and counts_minutes(mention, clause):
             return "aside"
         if amount.is_year and not word and is_a_sum(mention, clause):
@@ -351,7 +356,11 @@ class Measurer:
 
     def _held_counts(self, mention: Mention, clause: Clause) -> tuple[str, ...]:
         """“Seven would do” and “try 240” may go back to a field that was set earlier."""
-        return ("seats", "range", "towing", "payload") if mention.has("ok") or clause.says("want") else ()
+        return (
+            ("seats", "range", "towing", "payload", "radius")
+            if mention.has("ok") or clause.says("want") or clause.beside(mention, -1).text == "say"
+            else ()
+        )
 
     def _explains_low_mileage(self, mention: Mention) -> bool:
         """“Low miles, say under 40k”, where the budget is known already."""

@@ -23,10 +23,24 @@ def unused_spans(clauses: list[Clause]) -> list[Span]:
             break
         if clause.handled:
             spans += [(one.start, one.end) for one in clause.mentions if one.has("unanswered")]
+        elif not first_item and _is_beside_the_point(clause, clauses, begun):
+            continue
         elif lost := [one for one in clause.mentions if one in first_item or _is_lost(one, clause, begun)]:
             spans += _spans(lost, clause)
         begun |= bool(clause.targets)
     return spans
+
+
+def _is_beside_the_point(clause: Clause, clauses: list[Clause], begun: bool) -> bool:
+    """An introduction or a reason, next to a wish that was used: "Carnatic vocalist", "traffic is mad"."""
+    if (
+        clause.targets
+        or any(one.is_cue and one.text != "no" for one in clause.mentions)
+        or clause.has_word("with", "ought")
+    ):
+        return False
+    stated = any(one.text in ("is", "are", *_HINDI_VERBS) for one in clause.mentions[1:])
+    return (stated or not (begun or clause.says("not"))) and any(one.used for each in clauses for one in each.targets)
 
 
 def _first_item(clause: Clause, following: Clause | None) -> list[Mention]:

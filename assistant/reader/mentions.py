@@ -106,7 +106,13 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
     if after.text == "person" and mention.field == "body":
         return False
     if mention.text in ("stick", "sticks"):
-        return not (noun_follows or after.amount or words.is_a("after_verb", after.text) or after.says("up"))
+        return not (
+            noun_follows
+            or after.amount
+            or words.is_a("after_verb", after.text)
+            or after.says("up")
+            or after.field == "location"
+        )
     if mention.field == "colour" and (before.text in ("a", "an", "the") or before.kind == "my"):
         # "A red barn".
         return not (noun_follows and not after.text.endswith("s"))

@@ -141,6 +141,7 @@ class Namer:
                 return False
             introduced = before.text in ("a", "an", "the", "or") or (before is EDGE and not key.endswith("00"))
             listed = len(self.earlier) > 1 and self.earlier[-2].field == "make_model"
+            introduced |= before.text == "and" and len(self.tokens) == 2 and bool(self._makes_in_play())
             introduced |= listed and before.text in ("versus", "v", "/", ",", "and")
             return introduced and (self._is_in_play(named) or not key.endswith("0"))
         if self._is_a_road(key, start) or (self.words.is_a("also_a_place", key) and self._leads_somewhere(start)):
@@ -156,7 +157,13 @@ class Namer:
                 return False
         if len(key) <= 2 and key.isalpha():
             return named.local and not language.is_ordinary(key) and (not named.model or self._is_in_play(named))
-        if len(tokens) == 1 and named.model and not named.local and not tokens[0].capital and self._is_in_prose():
+        stray = (
+            len(tokens) == 1
+            and named.model
+            and not tokens[0].capital
+            and not self.words.stock.models_named(named.value)
+        )
+        if stray and (before.is_word("for") or (not named.local and self._is_in_prose())):
             return False
         if len(tokens) > 1 or not language.is_ordinary(key):
             return named.local or not named.model or not all(language.is_ordinary(token.text) for token in tokens)
@@ -318,6 +325,8 @@ class Namer:
             if cued:
                 return stocked or capital or places[0].population >= SIZEABLE_POPULATION
             known = stocked or self._is_large(places)
+            if stocked and self.wishes.cities and text_at(self.tokens, end) in ("too", "also", "as", "instead"):
+                return True
             if (
                 known
                 and text_at(self.tokens, end) in ("or", "and", "/")

@@ -98,6 +98,9 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         refused &= not (home.says("want") and denial.text == "not")
         # In "the Aygo can't get up it", the denial is about the Aygo.
         refused &= clause.beside(denial, -1) is not value
+        if denial.text.endswith("not happening"):
+            value.roles = {"background"}
+            return
         if clause.beside(pronoun, 1).text in FILTER_WORDS:
             _recast([value], denial, "drop")
             return

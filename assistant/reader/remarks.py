@@ -2,13 +2,14 @@
 
 from itertools import groupby, pairwise, takewhile
 
-from assistant.reader.mention import EDGE, Clause, Mention
+from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, Clause, Mention
 
 SHORT_MESSAGE = 5
 _ASKING = ("want", "soft", "firm", "also", "ok", "only", "instead", "tolerate")
 _KINDS_OF_VEHICLE = ("make_model", "body")
 _VISITING = ("visit", "finish", "playing", "camping", "hiking", "skiing", "holiday", "vacation")
 _OF_A_TOWN = ("traffic", "winter", "winters", "summer", "summers", "roads", "weather", "heat", "snow", "trip", "trips")
+_BECAUSE = ("because", "since", "as", "kyunki")
 _SPEAKER = ("i", "we", "i am", "we are")
 _FINITE = ("is", "are", "has", "have", "was", "were", "had", "does", "do")
 
@@ -18,6 +19,7 @@ def set_aside_remarks(clauses: list[Clause]) -> None:
     _yield_to_plain_wishes(clauses)
     _set_aside_other_vehicles(clauses)
     _set_aside_the_preamble(clauses)
+    _set_aside_reasons(clauses)
     _set_aside_echoes(clauses)
     _weigh_advice(clauses)
     _yield_to_the_speaker(clauses)
@@ -87,7 +89,7 @@ def _set_aside_other_vehicles(clauses: list[Clause]) -> None:
         if existing and any(_is_asked_outright(other) for other in clauses if other is not clause):
             clause.background = True
             for one in clause.targets:
-                if not one.cues and one.field != "needs":
+                if not one.cues and one.field != "needs" and not _is_their_budget(one, clause):
                     one.roles.add("background")
 
 
@@ -110,6 +112,36 @@ def _set_aside_the_preamble(clauses: list[Clause]) -> None:
             in_prose = sum(each.kind in ("content", "ordinal") or each.is_word("person") for each in said[:index]) > 1
             if (particular or described) and not one.cues and (told or in_prose):
                 one.roles.add("background")
+
+
+def _set_aside_reasons(clauses: list[Clause]) -> None:
+    """After a change that was asked for in so many words, "because..." or news of somebody else only explains it."""
+    asked = False
+    for clause in clauses:
+        first = next((one for one in clause.targets), EDGE)
+        lead = _lead(first, clause) if first is not EDGE else []
+        explains = clause.mentions[0].text.split()[0] in _BECAUSE and not clause.mentions[0].text.endswith("long as")
+        explains |= _is_about_another(lead) or (clause.opener == "and" and any(one.is_word("says") for one in lead))
+        if (
+            asked
+            and explains
+            and not clause.question
+            and not clause.says("want", "firm", "soft", "ok", "also", "tolerate")
+        ):
+            for one in clause.targets:
+                if one.field != "needs" and not one.has(*BOUNDS, *SHIFTS) and not _is_their_budget(one, clause):
+                    one.roles.add("background")
+        asked |= (
+            any(one.cues and not one.has("background") for one in clause.of_kind("value", "field"))
+            or any(one.has(*BOUNDS, "about") for one in clause.targets)
+            or any(one.value == "undo" for one in clause.of_kind("intent"))
+        )
+
+
+def _is_their_budget(mention: Mention, clause: Clause) -> bool:
+    return bool(mention.amount) and any(
+        one.text in ("budget", "afford", "spend", "to spend") for one in clause.mentions
+    )
 
 
 def _wants_a_vehicle(clause: Clause) -> bool:
@@ -143,9 +175,12 @@ def _exists(vehicle: Mention, clause: Clause) -> bool:
 
 def _yield_to_the_speaker(clauses: list[Clause]) -> None:
     """“The kids want a Jeep, but I need a sedan”."""
+    if any(one.text in ("both", "either") for clause in clauses for one in clause.mentions):
+        return
     for clause, following in pairwise(clauses):
         theirs = next((one for one in clause.mentions if one.says("want")), None)
-        if not theirs or following.opener != "but" or not following.says("want"):
+        opposed = following.opener == "but" or following.mentions[0].text == "i"
+        if not theirs or not opposed or not following.says("want") or following.says("also"):
             continue
         subject = clause.beside(theirs, -1)
         mine = {one.field for one in following.of_kind("value") if not one.cues}

@@ -131,7 +131,7 @@ def _is_claimed_by(cue: Mention, forward: Mention | None, backward: Mention) -> 
 
 
 def _nearest_figure(cue: Mention, side: list[Mention]) -> Mention | None:
-    for mention in side[:7]:
+    for mention in side[: 3 if cue.value == "about" else 7]:
         if mention.amount:
             return mention
         if (
@@ -321,7 +321,8 @@ def _share_verdict(previous: Clause, clause: Clause) -> None:
 
 def _concedes(clause: Clause) -> bool:
     """“But it's not that deep”, “though I could manage without”."""
-    if clause.opener != "but" or clause.targets or clause.says("want", "firm"):
+    refuses = any(one.says("not") and one.kind == "after" for one in clause.mentions)
+    if clause.opener != "but" or clause.targets or refuses or clause.says("want", "firm"):
         return False
     said = " ".join(one.text for one in clause.mentions)
     shrugs = any(f" {words} " in f" {said} " for words in _SHRUGS)
@@ -358,6 +359,7 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
             (cue.text in _REFUSALS or (cue.says("not") and cue.kind == "after" and clause.opener == ","))
             and before
             and len(clause.mentions) <= 3
+            and not clause.says("near")
             and (cue.text != "no" or not after or clause.opener == ":")
             and not clause.says("soft", "needless")
         ):

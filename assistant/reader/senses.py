@@ -10,6 +10,7 @@ Sense = tuple[str, str]
 FILLER: Sense = ("word", "filler")
 _PARTICLES = {"in": "also", "out": "remove", "off": "remove", "away": "remove", "back": "tolerate"}
 _PARTICLES |= {"through": "tolerate"}
+_PUTTING = ("stick", "put", "pop", "bung", "throw", "chuck", "tack")
 _STANDING_IN = ("it", "that", "them", "those")
 _PHRASAL_VERBS = {"take", "leave", "count", "rule", "cross", "knock", "filter", "cut", "keep", "put", "bring", "add"}
 _PHRASAL_VERBS |= {"let", "throw", "chuck", "toss", "get", "kick", "weed", "strip", "screen", "mix", "stick", "pop"}
@@ -89,7 +90,11 @@ def _of_no(word: _Word) -> Sense | None:
     if word.rest and word.rest[-1].text in ("needed", "required", "necessary"):
         _silence(word.rest[-1:])
         return "before", "needless"
-    if word.after is EDGE and word.before.kind == "value" and word.before.field in ("features", "colour", "fuel"):
+    if (
+        word.after is EDGE
+        and word.last_target in word.earlier[-2:]
+        and word.last_target.field in ("features", "colour", "fuel")
+    ):
         return "after", "not"
     if word.after.text == "more":
         _silence([word.after])
@@ -154,6 +159,10 @@ def _of_a_verb(word: _Word) -> Sense | None:
     if word.text == "bar" and word.after.text == "the" and word.next_target.kind == "value":
         return "before", "except"
     if word.text == "would love" and word.next_target.field in ("features", "colour") and len(word.rest) <= 3:
+        return "before", "soft"
+    if word.text == "cut" and word.next_target.kind == "value" and not word.figure_follows and word.after.text == "the":
+        return "before", "remove"
+    if word.text == "lean" and word.after.kind == "value":
         return "before", "soft"
     if word.text == "otherwise" and word.next_target.kind == "value" and word.next_target in rest[:2]:
         return "before", "ok"
@@ -316,6 +325,17 @@ def _after_a_wish(word: _Word) -> Sense | None:
         wish.roles.add("replaced")
     elif word.text in _PARTICLES and _ends_phrasal_verb(word):
         return "after", _PARTICLES[word.text]
+    elif (
+        word.text in ("out", "off", "goes", "gone")
+        and word.after is EDGE
+        and word.earlier[0].kind == word.before.kind == "value"
+    ):
+        # "Diesel out".
+        return "after", "remove"
+    elif word.text == "on" and word.after is EDGE and word.earlier[0].text in _PUTTING:
+        return "after", "also"
+    elif word.text == "along with" and word.after.text in _STANDING_IN:
+        return "after", "also"
     elif word.text in ("if", "would be") and not word.before.says("ok", "tolerate") and _is_a_hedge(word):
         _silence(word.rest)
         return "after", "soft"
@@ -324,7 +344,9 @@ def _after_a_wish(word: _Word) -> Sense | None:
     elif (
         word.text in ("can go", "could go")
         and word.before is wish
-        and not any((one.is_cue and not one.says("also")) or is_substance(one) for one in word.rest)
+        and not any(
+            (one.is_cue and not one.says("also")) or is_substance(one) or one.text in ("in", "on") for one in word.rest
+        )
     ):
         return "after", "remove"
     elif (
@@ -358,7 +380,11 @@ def _after_a_wish(word: _Word) -> Sense | None:
 
 def _ends_phrasal_verb(particle: _Word) -> bool:
     """As in "take the sunroof off", "leave Fords out" and "put Ford back"."""
-    ends = not any(map(is_substance, particle.rest)) and not any(one.amount for one in particle.earlier)
+    ends = (
+        particle.after.text not in ("out", "off")
+        and not any(map(is_substance, particle.rest))
+        and not any(one.amount for one in particle.earlier)
+    )
     return ends and any(one.text in _PHRASAL_VERBS for one in particle.earlier)
 
 

@@ -77,6 +77,7 @@ def counts_luggage(mention: Mention, clause: Clause) -> bool:
     small = bool(mention.amount and mention.amount.value < 4)
     return stowed and (
         noun.kind == "wish"
+        or noun.text in ("big", "large")
         or (small and noun.field == "needs")
         or (noun.kind == "content" and (small or noun.text.endswith("s")))
     )

@@ -36,6 +36,15 @@ class ValueWisher(Drafter):
         ):
             # "Open it up to any pickup".
             self._draft("remove", "make_model", mention, part="any")
+        if (
+            name == "features"
+            and mention.has("only")
+            and values[0] in self._wanted(name)
+            and len(self._said(name)) == 1
+        ):
+            # "Keep CarPlay only".
+            if others := [one for one in self._wanted(name) if one not in values and _is_kept_alone(mention, clause)]:
+                self._draft("remove", name, mention, values=others)
         if name == "features" and op == "set" and mention.has("instead") and values[0] in _RIVALS:
             self._draft("remove", name, mention, values=[_RIVALS[values[0]]])
         if op in ("set", "add") and self.corrected_at >= 0:
@@ -126,6 +135,8 @@ class ValueWisher(Drafter):
             return "add"
         if mention.has("only", "instead") and not mention.has("also"):
             return "set"
+        if mention.has("also") and is_banned and any(value.startswith(f"{held} ") for held in self._wanted(name)):
+            return "allow"
         if mention.has("also") or self._opens_with_or(mention, clause):
             return "add"
         if mention.has("ok"):
@@ -172,12 +183,16 @@ class ValueWisher(Drafter):
         within = all(_related(held, mention.value) for held in self._wanted(name))
         just_banned = self.context.state.last_changed[-1:] == (name,) and self._banned(name) and within
         continuing = mention.has("same") or clause.mentions[-1].text == "either" or clause.mentions[0].is_word("or")
+        bare = clause.mentions[0].is_word("and") and all(
+            one.kind != "content" and not one.says("want") for one in clause.mentions
+        )
         if (
             just_banned
-            and [one.text for one in clause.mentions[:2]] == ["and", "the"]
-            and not mention.has("ok", "tolerate")
+            and bare
+            and not mention.has("ok", "tolerate", "soft")
+            and clause.beside(mention, -1).text not in ("a", "an")
         ):
-            return len(clause.mentions) <= 4 and mention.value not in self._banned(name)
+            return len(clause.targets) == 1 and name != "features" and mention.value not in self._banned(name)
         return (
             bool(just_banned)
             and continuing
@@ -229,6 +244,10 @@ class ValueWisher(Drafter):
             draft.details["radius"] = NEARBY_RADIUS
         elif mention.has("only") and self.held.get("must", "location").radius:
             self.drafts.insert(0, Draft("remove", "location", [mention], {"part": "radius"}))
+
+
+def _is_kept_alone(mention: Mention, clause: Clause) -> bool:
+    return not mention.has("soft") and "only" in (clause.beside(mention, -1).text, clause.beside(mention, 1).text)
 
 
 def _related(one: str, other: str) -> bool:

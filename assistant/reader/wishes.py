@@ -59,6 +59,8 @@ class Wisher(ValueWisher, FigureWisher):
         elif mention.kind == "intent" and mention.value == "reverse" and self.held.sort in _REVERSED:
             if not any(one.kind == "sort" for each in self.clauses for one in each.mentions):
                 self._draft("set", "sort", mention, values=[_REVERSED[self.held.sort]])
+        elif mention.kind == "unlimited" and mention.text.startswith("later"):
+            self._draft("remove", "year", mention, part="max")
         elif mention.text.startswith("no upper") and clause.of_kind("field"):
             self._draft("remove", field_of(clause.of_kind("field")[0].field), mention, part="max")
         elif mention.kind == "unlimited":
@@ -101,7 +103,7 @@ class Wisher(ValueWisher, FigureWisher):
         elif (
             mention.has(*FORGETTING, "any", "tolerate")
             or clause.beside(mention, 1).text == clause.mentions[-1].text == "any"
-            or clause.beside(mention, -1).text == "both"
+            or (clause.beside(mention, -1).text == "both" and name == "transmission")
             or _welcomes_others(mention, clause)
             or (mention.has("not") and _denies_a_limit(mention, clause))
         ):
@@ -118,7 +120,10 @@ class Wisher(ValueWisher, FigureWisher):
 
     def _order(self, mention: Mention, clause: Clause) -> None:
         mention.used = True
-        if mention.kind == "leaning" and self._is_a_reason(mention, clause):
+        lifts_a_limit = mention.text == "newer" and mention.has("ok") and self.held.get("must", "year").max
+        if lifts_a_limit:
+            self._draft("remove", "year", mention, part="max")
+        if lifts_a_limit or (mention.kind == "leaning" and self._is_a_reason(mention, clause)):
             return
         measured = self._said(SORTS[mention.value].field or "radius")
         if mention.value == "distance":
