@@ -1,7 +1,7 @@
 """The stored score that orders equally good matches, and the comparables behind it and the price badge."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from statistics import median
 from typing import Any
@@ -140,12 +140,16 @@ def refresh_scores() -> None:
     names_changed()
 
 
-def expect_vehicles(coming: Iterable[tuple[Any, ...]]) -> None:
-    """Count vehicles in the comparables before they are stored, as (nameplate id, year, price, mileage, trim, fuel).
+def expect_vehicles(coming: Iterable[tuple[Any, ...]], prices: Mapping[int, int]) -> None:
+    """Count new vehicles, and new prices by id, in the comparables before they are stored.
 
-    They are then written with their final scores, which saves rewriting every index entry afterwards.
+    A vehicle is (nameplate id, year, price, mileage, trim, fuel). Each is then written with its final score, which
+    saves rewriting every index entry afterwards.
     """
     by_model = _on_sale_by_model()
+    for rows in by_model.values():
+        for row in rows:
+            row.price = prices.get(row.id, row.price)
     for values in coming:
         by_model[values[0]].append(_Row(None, *values))
     _replace([one for nameplate, rows in by_model.items() for one in _comparables(nameplate, rows)])

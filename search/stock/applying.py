@@ -23,8 +23,10 @@ def apply_plan(stock_import: StockImport, lease: Lease, report: batches.Progress
         "who": stock_import.who,
     }
     done = stock_import.done
-    if not done and stock_import.counts.get(Outcome.ADD, 0) > batches.SIZE:
-        prepare_for(values for _row, values in batches.items(stock_import, Outcome.ADD))
+    if not done and sum(stock_import.counts.get(kind, 0) for kind in (Outcome.ADD, Outcome.CHANGE)) > batches.SIZE:
+        changes = batches.items(stock_import, Outcome.CHANGE)
+        prices = {item["id"]: item["new"]["price"] for item in changes if "price" in item["new"]}
+        prepare_for((values for _row, values in batches.items(stock_import, Outcome.ADD)), prices)
     pacer = Pacer()
     for kind in ORDER:
         waiting = batches.ids_of(stock_import.batches.filter(kind=kind, applied=False))

@@ -48,8 +48,8 @@ def add_vehicles(rows: Iterable[Mapping[str, Any]], *, is_sample: bool = False) 
     refresh_scores()
 
 
-def prepare_for(rows: Iterable[Mapping[str, Any]]) -> None:
-    """Call before inserting many batches, so that each is scored against them all."""
+def prepare_for(rows: Iterable[Mapping[str, Any]], prices: Mapping[int, int]) -> None:
+    """Call before writing many batches of new vehicles or prices, so that each is scored against them all."""
     coming = defaultdict(list)
     for row in rows:
         if row.get("status", Status.AVAILABLE) == Status.AVAILABLE:
@@ -57,7 +57,7 @@ def prepare_for(rows: Iterable[Mapping[str, Any]]) -> None:
                 (row.get("year"), row["price"], row.get("mileage"), row.get("trim") or "", row.get("fuel"))
             )
     nameplates = _nameplates(set(coming))
-    expect_vehicles((nameplates[name], *figures) for name, alike in coming.items() for figures in alike)
+    expect_vehicles(((nameplates[name], *figures) for name, alike in coming.items() for figures in alike), prices)
 
 
 class Arrivals:

@@ -272,3 +272,11 @@ def test_changes_in_many_batches_keep_history_and_search_columns_true(load, monk
 def test_a_dry_run_refuses_a_lot_that_the_real_one_would(load):
     with pytest.raises(CommandError, match="We don't know the town"):
         load(civics(1), "--dry-run", "--lot", "Nowhereville")
+
+
+def test_a_large_repricing_is_written_with_its_final_typical_prices(load, monkeypatch):
+    monkeypatch.setattr(batches, "SIZE", 2)
+    load(civics(*range(7)))
+    monkeypatch.setattr(imports, "refresh_scores", lambda: None)
+    load(civics(*range(7), price=12_000))
+    assert stock("typical_price") == [12_000] * 7
