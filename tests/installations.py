@@ -77,9 +77,9 @@ def is_listening(port):
 
 
 @contextmanager
-def redis_server():
+def redis_server(port=None):
     """One of its own, so that no other installation's worker takes its messages."""
-    port = free_port()
+    port = port or free_port()
     with process("redis-server", "--port", str(port), "--bind", "127.0.0.1", "--save", ""):
         eventually(lambda: is_listening(port))
         yield f"redis://127.0.0.1:{port}/0"

@@ -20,7 +20,13 @@ app.conf.update(
     worker_hijack_root_logger=False,
     # A worker waits for the broker for ever, and a web request hardly at all.
     broker_connection_max_retries=None,
-    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5},
+    broker_transport_options={
+        "max_retries": 0,
+        "socket_connect_timeout": 1,
+        "socket_timeout": 5,
+        # With it, Celery 5.7's worker crashes if Redis goes away while a task is running.
+        "ack_emulation": False,
+    },
     beat_schedule={"tick": {"task": "forecourt.tick", "schedule": TICK_SECONDS, "options": {"expires": 30}}},
     beat_scheduler="celery.beat:Scheduler",
 )

@@ -56,7 +56,9 @@ class Shopper:
     def __init__(self, number, url, model_share):
         self.draw, self.model_share = random.Random(number), model_share
         self.tally, self.waits = Counter(), defaultdict(list)
-        self.visitor, self.sent, self.budget = Visitor(url), 0, 20_000
+        # As if behind a proxy. Shoppers at one address would all wait for its row in the rate tallies.
+        self.visitor = Visitor(url, **{"X-Forwarded-For": f"198.51.100.{number}"})
+        self.sent, self.budget = 0, 20_000
 
     def shop(self, until):
         time.sleep(self.draw.uniform(0, PAUSE[1]))
@@ -152,8 +154,8 @@ def warmed(server):
     return server
 
 
-def embedded(model, stack):
-    made = stack.enter_context(installation(vehicles=4000, **model))
+def embedded(settings, stack):
+    made = stack.enter_context(installation(vehicles=4000, **settings))
     servers = [warmed(stack.enter_context(made.serving()))]
 
     def restart(gracefully):
@@ -170,7 +172,7 @@ def embedded(model, stack):
     ]
 
 
-def scaled(model, stack):
+def scaled(settings, stack):
     folder, postgres, redis = stack.enter_context(tempfile.TemporaryDirectory()), free_port(), free_port()
 
     def services(verb):
@@ -193,12 +195,14 @@ def scaled(model, stack):
         time.sleep(3)
         services("start")
         workers.append(stack.enter_context(made.worker()))
+        time.sleep(15)
+        assert workers[0].poll() is None, "The other worker did not outlive its broker."
 
     services("start")
     stack.callback(services, "stop")
     addresses = {"DATABASE_URL": f"postgres://postgres@127.0.0.1:{postgres}/postgres"}
     addresses["CELERY_BROKER_URL"] = f"redis://127.0.0.1:{redis}/0"
-    made = stack.enter_context(installation("postgresql", 4000, **addresses, **model))
+    made = stack.enter_context(installation("postgresql", 4000, **addresses, **settings))
     workers = [stack.enter_context(made.worker()) for _ in range(2)]
     stack.enter_context(made.celery("beat"))
     servers = [warmed(stack.enter_context(made.serving())) for _ in range(2)]
@@ -214,14 +218,15 @@ def main(words):
     words = set(words) - {"embedded", "scaled"}
     slow_answer, sound = calls(tool("note_unapplied", quotes=["zorbly flanges"])), True
     with ScriptedModel(lambda _request: slow_answer, delay=MODEL_SECONDS) as server:
-        model = {"OPENAI_MODEL": "scripted", "OPENAI_BASE_URL": server.url, "FORECOURT_LOG_LEVEL": "CRITICAL"}
+        settings = {"OPENAI_MODEL": "scripted", "OPENAI_BASE_URL": server.url}
+        settings |= {"FORECOURT_LOG_LEVEL": "CRITICAL", "FORECOURT_PROXY": "127.0.0.1"}
         for set_up in set_ups:
             if set_up is scaled and not (shutil.which("redis-server") and Path("/usr/lib/postgresql").is_dir()):
                 print("scaled: skipped, since Debian's PostgreSQL and Redis are not installed")
                 continue
             print(f"{set_up.__name__}:", flush=True)
             with ExitStack() as stack:
-                urls, rushes = set_up(model, stack)
+                urls, rushes = set_up(settings, stack)
                 for rush in rushes:
                     if not words or any(word in rush.name for word in words):
                         sound &= run(rush, urls)

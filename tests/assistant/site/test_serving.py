@@ -4,7 +4,7 @@ import http.client
 import shutil
 import sqlite3
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -15,7 +15,7 @@ from search.jobs.work import THREADS
 from tests.assistant.enquiries.making import ANSWERS
 from tests.assistant.enquiries.receivers import mail_server
 from tests.assistant.enquiries.shopper import form_on
-from tests.installations import HTMX, Visitor, eventually, installation, is_listening, redis_server
+from tests.installations import HTMX, Visitor, eventually, free_port, installation, is_listening, redis_server
 from tests.scripted_model import ScriptedModel, calls, held, tool
 
 FOR_THE_MODEL = "with zorbly flanges"
@@ -108,6 +108,26 @@ def test_a_stopping_worker_finishes_its_turns_and_leaves_the_rest_to_the_next(mo
         with made.worker():
             eventually(lambda: statuses(made) == {"done": running + queued + 1})
     assert len(model.requests) == running + queued
+
+
+@needs_redis
+def test_a_busy_worker_outlives_its_broker(model):
+    port = free_port()
+    with ExitStack() as stack:
+        with redis_server(port) as broker:
+            made = stack.enter_context(installation(vehicles=60, CELERY_BROKER_URL=broker, **model.settings))
+            worker, server = stack.enter_context(made.worker()), stack.enter_context(made.serving())
+            stack.enter_context(made.celery("beat"))
+            Visitor(server.url).say(FOR_THE_MODEL).raise_for_status()
+            assert model.asked.wait(60)
+        eventually(lambda: "Connection to broker lost" in Path(made.folder, "worker.log").read_text())
+        Visitor(server.url).say(FOR_THE_MODEL).raise_for_status()
+        with redis_server(port):
+            model.release.set()
+            eventually(lambda: worker.poll() is not None or statuses(made) == {"done": 2})
+            assert worker.poll() is None
+            stack.close()
+    assert len(model.requests) == 2
 
 
 @needs_redis
