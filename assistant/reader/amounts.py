@@ -196,9 +196,11 @@ def _number(tokens: list[Token], start: int, language: Language) -> tuple[float,
         value, index = 1, start + 1 + (text_at(tokens, start + 1) in ("full", "whole"))
         if text_at(tokens, index) not in language.classes["counted_by_a"]:
             return None
-    elif word in ("ton", "tonne") and (not start or tokens[start - 1].kind == "mark") and not tokens[start].glued:
-        value, index = 1, start
-    elif word in _FRACTIONS or (word in language.classes["counted_by_a"] and text_at(tokens, start - 1) in _ONE_MORE):
+    elif (
+        (word in ("ton", "tonne") and (not start or tokens[start - 1].kind == "mark") and not tokens[start].glued)
+        or word in _FRACTIONS
+        or (word in language.classes["counted_by_a"] and text_at(tokens, start - 1) in _ONE_MORE)
+    ):
         value, index = 1, start
     elif spoken := _spoken(tokens, start, language):
         value, index = spoken
@@ -264,6 +266,8 @@ def _with_scale(tokens: list[Token], value: float, index: int, language: Languag
     if not scale or (unit and unit[1] > index + 1) or (scale == 1000 and int(value) in YEARS and word != "k"):
         return Amount(value), index
     total, index = value * scale, index + 1
+    if [text_at(tokens, index + step) for step in range(3)] == ["and", "a", "half"]:
+        total, index = total + scale / 2, index + 3
     spoken_on = len(word) > 1 and text_at(tokens, index) not in ("a", "an")
     if spoken_on and (rest := _number(tokens, index, language)) and rest[0] < 100:
         lesser = language.scales.get(text_at(tokens, rest[1]), 100 if text_at(tokens, rest[1]) == "hundred" else 0)

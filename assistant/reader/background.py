@@ -2,6 +2,7 @@
 
 from itertools import pairwise, takewhile
 
+from assistant.reader.amounts import WEIGHT_UNITS
 from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention
 from assistant.reader.pronouns import FILTER_WORDS, follow_pronouns
 from assistant.reader.remarks import set_aside_remarks
@@ -25,7 +26,10 @@ def mark_background(clauses: list[Clause]) -> None:
     previous: Clause | None = None
     for clause in clauses:
         carried = previous is not None and previous.background and _carries_on(previous, clause)
-        _mark(clause, carried or _is_told(clause) or (bool(plain) and _is_past_tense(clause)))
+        if not clause.is_request:
+            _mark(clause, carried or _is_told(clause) or (bool(plain) and _is_past_tense(clause)))
+        else:
+            _mark_possessions(clause)
         previous = clause
     for label, reply in pairwise(clauses):
         _mark_form_label(label, reply)
@@ -109,7 +113,11 @@ def _carries_on(previous: Clause, clause: Clause) -> bool:
     if clause.sentence != previous.sentence:
         about_it = clause.mentions[0].is_word("it") and not clause.says("firm", "want")
         return about_it and not any(target.cues for target in clause.targets)
-    if clause.says("have") and any(one.amount and one.amount.unit == "money" for one in clause.mentions):
+    if all(one.amount and one.amount.unit in WEIGHT_UNITS for one in clause.mentions):
+        return False
+    has_money = clause.says("have") and any(one.amount and one.amount.unit == "money" for one in clause.mentions)
+    choosing = clause.has_word("or") and len(clause.of_kind("value")) > 1
+    if has_money or choosing or (clause.mentions[0].text == "got" and clause.beside(clause.mentions[0], 1).amount):
         return False
     if clause.says("want") and not any(one.says("own") for one in clause.mentions):
         return False
@@ -140,6 +148,12 @@ def _mark(clause: Clause, telling: bool) -> None:
         ):
             mention.roles.add("background")
     clause.background = telling
+
+
+def _mark_possessions(request: Clause) -> None:
+    """“Could I swap my Golf for a Polo?”"""
+    if request.of_kind("my"):
+        _mark(request, telling=False)
 
 
 def _opens_story(mention: Mention, clause: Clause) -> bool:
@@ -183,6 +197,8 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
             return not one.has("soft", "firm", "needless", "drop", "remove", *BOUNDS) and not _names_a_wish(one, clause)
         if one.text in ("old", "last", "current", "previous", "existing", "present") and mention.kind == "my":
             return True
+        if one.text in ("in", "at", "about") and mention.kind != "my":
+            break
         if not (one.is_word("filler", "person") or one.kind in ("wish", "ask", "my") or _is_adjective(one, rest)):
             break
     return False
@@ -257,5 +273,8 @@ def _survives(mention: Mention, clause: Clause) -> bool:
     capped = mention.has("under") or (mention.has("not") and mention.has("over"))
     if (mention.has("up", "down") or (capped and not clause.has_word("past"))) and not clause.has_word("stranger"):
         return True
-    budgeted = any(one.text in ("budget", "to spend", "spend", "afford") for one in clause.of_kind("field"))
+    budgeted = any(
+        one.field == "price" and not one.text.startswith(("cost", "pay", "pric", "money"))
+        for one in clause.of_kind("field")
+    )
     return mention.amount.unit == "people" or (budgeted and not mention.amount.is_year and not clause.has_word("past"))

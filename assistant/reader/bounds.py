@@ -92,7 +92,11 @@ def _is_between(mention: Mention) -> bool:
 def _bound(mention: Mention, amount: Amount) -> str:
     bound = next((cue.value for cue in reversed(mention.cues) if cue.value in BOUNDS and cue.kind == "after"), "")
     bound = bound or next((role for role in BOUNDS if role in mention.roles), "min" if amount.or_more else "")
-    if mention.field not in CEILINGS and any(cue.text == "at a push" for cue in mention.cues):
+    # To tow "up to 1,800 kg" is to be able to tow that much.
+    able = mention.field in ("towing", "payload") and not mention.has("not")
+    if mention.field not in CEILINGS and any(
+        cue.text == "at a push" or (able and cue.text == "up to") for cue in mention.cues
+    ):
         return ""
     if bound and mention.has("not", "except"):
         bound = _OPPOSITE.get(bound, {"from": "older", "until": "newer"}.get(bound, bound))

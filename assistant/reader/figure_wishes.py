@@ -118,6 +118,8 @@ class FigureWisher(Drafter):
         """“Raise it by 3k” moves the bound, and “raise it to 13k” sets it."""
         amount, previous = mention.amount, clause.beside(mention, -1)
         assert amount
+        if clause.beside(mention, 1).says(*SHIFTS) and clause.beside(mention, 1).kind == "after":
+            return True
         if previous.is_word("to") and amount.unit != "percent":
             return False
         if (
@@ -126,11 +128,12 @@ class FigureWisher(Drafter):
             or clause.beside(mention, 1).text in ("more", "extra", "higher", "less")
         ):
             return True
-        if (
-            clause.beside(mention, 1).text in ("off", "on top", "from")
-            and not amount.upper
-            or previous.text in ("another", "an extra")
+        if (clause.beside(mention, 1).text in ("off", "on top", "from") and not amount.upper) or previous.text in (
+            "another",
+            "an extra",
         ):
+            return True
+        if previous.text in ("up", "down"):
             return True
         lead = clause.mentions[: clause.mentions.index(mention)][-2:]
         if (

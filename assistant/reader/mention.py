@@ -8,6 +8,16 @@ from assistant.reader.contract import Span
 
 BOUNDS = ("max", "under", "min", "over", "newer", "older", "from", "until")
 SHIFTS = ("up", "down")
+_REQUESTS = (
+    *(
+        f"{modal} {subject} "
+        for modal in ("could", "can", "shall", "may", "might", "could not")
+        for subject in ("i", "we")
+    ),
+    "what if ",
+    "how about if ",
+    "you would not have ",
+)
 CUE_SIDES = ("before", "after", "either")
 TARGET_KINDS = ("value", "amount", "field", "sort", "leaning", "wish")
 
@@ -79,6 +89,12 @@ class Clause:
 
     def has_word(self, *values: str) -> bool:
         return any(mention.is_word(*values) for mention in self.mentions)
+
+    @property
+    def is_request(self) -> bool:
+        """“Could we have...” and “what if we went...” ask for something, whatever their verb."""
+        opening = " ".join(one.text for one in self.mentions[:4]).removeprefix("and ").removeprefix("so ")
+        return opening.startswith(_REQUESTS)
 
     def beside(self, mention: Mention, step: int) -> Mention:
         """The next mention in that direction, or an empty one outside the clause."""

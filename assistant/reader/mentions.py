@@ -7,7 +7,7 @@ from assistant.reader.contract import Context
 from assistant.reader.mention import EDGE, Mention
 from assistant.reader.naming import Namer
 from assistant.reader.tokens import Token, is_hyphen, text_at
-from assistant.reader.vocabulary import Meaning, Vocabulary, english
+from assistant.reader.vocabulary import Meaning, Vocabulary
 
 # Any beyond these are named back as unused. Wishes are weighed against each other, so this bounds the work.
 MOST_WISHES = 60
@@ -34,6 +34,11 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
         if index and mention.kind == "field" and before.kind == "value" and before.field == mention.field:
             # "White colour" is just white.
             mention.kind, mention.value, mention.field = "word", "filler", ""
+        elif (
+            mention.kind == "field" and after.kind == "value" and after.field == mention.field and before.text == "the"
+        ):
+            # "The colour white".
+            mention.kind, mention.value, mention.field = "word", "filler", ""
         elif mention.kind == "value" and not _is_meant_as_value(mention, before if index else EDGE, after, words):
             mention.kind, mention.value, mention.field = "content", "", ""
             if mention.text in ("new", "stick"):
@@ -59,6 +64,8 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
             and "content" in [one.kind for one in mentions[index + 2 : index + 3]]
         ):
             # "Cheaper to register".
+            mention.kind = "wish"
+        elif mention.text == "cheap" and after.kind == "wish" and after.text.endswith(("tax", "insurance")):
             mention.kind = "wish"
         elif mention.kind == "measure":
             _settle_measure(mention, mentions[max(index - 1, 0) : index + (3 if mention.text.endswith("are") else 5)])
@@ -101,10 +108,18 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
         return False
     if mention.text == "new" and after.text in ("in", "here") and before.kind == "mark":
         return before is EDGE and after.text == "in"
-    if mention.text == "used" and after.text in ("a", "an", "my", "the", "it"):
+    if mention.text == "used" and (
+        after.text in ("a", "an", "my", "the", "it") or (after.text == "one" and before.text in ("not", "never"))
+    ):
         return False
-    if after.text == "person" and mention.field == "body":
+    if mention.field in ("body", "tags") and words.is_a("occupation", after.text):
         return False
+    if mention.text.startswith("never") and after.text in ("a", "an", "one"):
+        return False
+    if mention.text == "acc":
+        return not after.says("want")
+    if mention.text == "the roof":
+        return before.says("needless", "drop", "remove", "not")
     if mention.text in ("stick", "sticks"):
         return not (
             noun_follows

@@ -4,7 +4,7 @@ from assistant.reader.amounts import WEIGHT_UNITS
 from assistant.reader.drafts import FORGETTING
 from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention, is_substance
 
-FILTER_WORDS = ("filter", "search", "requirement", "restriction", "preference", "budget", "limit", "rule")
+FILTER_WORDS = ("filter", "search", "requirement", "restriction", "preference", "budget", "limit", "rule", "cap")
 _PRONOUNS = {"it", "that", "those", "them", "they", "these", "one", "some", "another", "both", "wahi", "yahi"}
 _VEHICLES = ("make_model", "body", "fuel")
 # In clauses.
@@ -79,7 +79,8 @@ def _cues_at(pronoun: Mention, clause: Clause) -> list[Mention]:
 
 
 def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> None:
-    if home is clause and value.cues and pronoun.text != "never again":
+    names_a_limit = clause.beside(pronoun, 1).text in ("limit", "cap", "budget")
+    if names_a_limit or (home is clause and value.cues and pronoun.text != "never again"):
         return
     cues = _cues_at(pronoun, clause)
     act = next(
@@ -98,7 +99,7 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         refused &= not (home.says("want") and denial.text == "not")
         # In "the Aygo can't get up it", the denial is about the Aygo.
         refused &= clause.beside(denial, -1) is not value
-        if denial.text.endswith("not happening"):
+        if denial.text.endswith("not happening") or (denial.text.startswith("is too") and value.has("background")):
             value.roles = {"background"}
             return
         if clause.beside(pronoun, 1).text in FILTER_WORDS:
@@ -119,7 +120,9 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
             value.roles.discard("background")
     elif act.says("want", "only", "firm"):
         # "My Golf died and I need one soon" asks for no Golf, and "I need it to be cheap" points at nothing.
-        if "it" not in words and not (value.has("own") and pronoun.text in ("one", "that")):
+        if "it" not in words and not (
+            value.has("own") and pronoun.text in ("one", "that") and not _insists(act, pronoun, clause)
+        ):
             _recast(_listed_with(value, home), act, act.value)
     elif value.has(*FORGETTING) and act.says("also", *FORGETTING):
         # "Scratch the hitch, we can add one later".
@@ -128,6 +131,10 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         return
     elif not (value.has("own") and not words & {"those", "them"} and act.says("remove", "drop", "needless", "ok")):
         _recast(_listed_with(value, home), act, "also" if "both" in words else act.value)
+
+
+def _insists(cue: Mention, pronoun: Mention, clause: Clause) -> bool:
+    return clause.beside(pronoun, -1).text == "another" or cue.text.startswith(("swap", "switch", "change"))
 
 
 def _is_idle(cue: Mention, pronoun: Mention, clause: Clause) -> bool:

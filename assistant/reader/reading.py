@@ -4,15 +4,17 @@ from assistant.reader.answers import answer
 from assistant.reader.background import mark_background
 from assistant.reader.bounds import whole
 from assistant.reader.clauses import split_clauses
+from assistant.reader.commands import commands
 from assistant.reader.contract import Context, Reading, Span
 from assistant.reader.figures import Measurer
+from assistant.reader.last_resort import last_resort
 from assistant.reader.leftovers import MAX_QUOTES, unused_spans
 from assistant.reader.mention import Clause, Mention
 from assistant.reader.mentions import find_mentions
 from assistant.reader.questions import read_requests
 from assistant.reader.roles import assign_roles
 from assistant.reader.spelling import mend
-from assistant.reader.talk import commands, is_other_script, last_resort, set_aside_talk, topics
+from assistant.reader.talk import is_other_script, set_aside_talk, topics
 from assistant.reader.tokens import blank_contacts, tokenise
 from assistant.reader.verdicts import weigh_verdicts
 from assistant.reader.vocabulary import english, vocabulary
@@ -56,7 +58,7 @@ def read(text: str, context: Context) -> Reading:
         return Reading((call(SmallTalk(topic="other_language")),), (), ((0, len(text)),), "it is in another script")
     talk = set_aside_talk(clauses)
     steps = commands(clauses, context.state)
-    assign_roles(clauses)
+    assign_roles(clauses, words)
     mark_background(clauses)
     weigh_verdicts(clauses, context.state.constraints, words)
     Measurer(clauses, context.state, context.names.market).settle()

@@ -11,7 +11,7 @@ _VISITING = ("visit", "finish", "playing", "camping", "hiking", "skiing", "holid
 _OF_A_TOWN = ("traffic", "winter", "winters", "summer", "summers", "roads", "weather", "heat", "snow", "trip", "trips")
 _BECAUSE = ("because", "since", "as", "kyunki")
 _SPEAKER = ("i", "we", "i am", "we are")
-_FINITE = ("is", "are", "has", "have", "was", "were", "had", "does", "do")
+_FINITE = ("is", "are", "has", "have", "was", "were", "had", "does", "do", "stay", "stays")
 
 
 def set_aside_remarks(clauses: list[Clause]) -> None:
@@ -19,8 +19,10 @@ def set_aside_remarks(clauses: list[Clause]) -> None:
     _yield_to_plain_wishes(clauses)
     _set_aside_other_vehicles(clauses)
     _set_aside_the_preamble(clauses)
+    _set_aside_other_figures(clauses)
     _set_aside_reasons(clauses)
     _set_aside_echoes(clauses)
+    _set_aside_premises(clauses)
     _weigh_advice(clauses)
     _yield_to_the_speaker(clauses)
 
@@ -57,7 +59,10 @@ def _set_aside_other_towns(clauses: list[Clause]) -> None:
 def _is_somewhere_else(place: Mention, clause: Clause) -> bool:
     """A town counts where the shopper or the vehicle is to be, and not where somebody else is or anybody went."""
     lead = _lead(place, clause)
-    if place.cues or clause.says(*_ASKING) or clause.question or any(one.text == "for" for one in lead):
+    if clause.beside(place, 1).text in _OF_A_TOWN:
+        # "Bangalore traffic is mad".
+        return True
+    if not lead or place.cues or clause.says(*_ASKING) or clause.question or any(one.text == "for" for one in lead):
         return False
     if any(one.is_word("vehicle") or one.is_target for one in lead if one.field not in ("location", "needs")):
         return False
@@ -65,9 +70,6 @@ def _is_somewhere_else(place: Mention, clause: Clause) -> bool:
     if earlier:
         return earlier.has("background") and not (lead[-1].is_word("to") and clause.has_word("moving"))
     prose = [one for one in lead if one.kind == "content"]
-    if not lead:
-        # "Bangalore traffic is mad".
-        return clause.beside(place, 1).text in _OF_A_TOWN
     visited = any(one.text.startswith(_VISITING) for one in lead)
     return visited or _is_about_another(lead) or (len(prose) > 1 and clause.beside(place, -1).text in ("to", "the"))
 
@@ -114,6 +116,14 @@ def _set_aside_the_preamble(clauses: list[Clause]) -> None:
                 one.roles.add("background")
 
 
+def _set_aside_other_figures(clauses: list[Clause]) -> None:
+    """“My bike cost 6 grand, so I want an SUV”."""
+    for clause in clauses if any(map(_wants_a_vehicle, clauses)) else ():
+        for one in clause.of_kind("amount"):
+            if clause.beside(one, -1).text in ("cost", "costs", "on") and not one.cues and not clause.says(*_ASKING):
+                one.roles.add("background")
+
+
 def _set_aside_reasons(clauses: list[Clause]) -> None:
     """After a change that was asked for in so many words, "because..." or news of somebody else only explains it."""
     asked = False
@@ -149,14 +159,32 @@ def _wants_a_vehicle(clause: Clause) -> bool:
 
 
 def _set_aside_echoes(clauses: list[Clause]) -> None:
-    """Once they have told of their Golf, "the Golf" is that one."""
+    """Once they have told of their Golf, "the Golf" is that one. Once white is ruled out, "everyone has white" is why."""
     owned: set[str] = set()
+    refused: set[str] = set()
     for clause in clauses:
         for one in clause.of_kind("value"):
             if one.has("own"):
                 owned.add(one.value)
-            elif one.value in owned and clause.beside(one, -1).text == "the" and not clause.says("want"):
+            elif one.has("not", "except"):
+                refused.add(one.value)
+            elif (
+                one.value in refused
+                and len(clause.mentions) > 2
+                and not (clause.says(*_ASKING) or clause.has_word("correction"))
+            ) or (one.value in owned and clause.beside(one, -1).text == "the" and not clause.says("want")):
                 one.roles.add("background")
+
+
+def _set_aside_premises(clauses: list[Clause]) -> None:
+    """“We spend a lot on gas, so we want a hybrid”, “why so many manuals? Automatic only”."""
+    for clause, following in pairwise(clauses):
+        leads_on = following.mentions[0].text in ("so", "isliye") or clause.mentions[0].text == "why"
+        if leads_on and not clause.says(*_ASKING) and len(clause.mentions) > len(clause.targets) + 1:
+            concluded = {one.field for one in following.of_kind("value") if not one.has("background", "not", "also")}
+            for one in clause.of_kind("value"):
+                if not one.cues and one.field in concluded - {"features", "needs"}:
+                    one.roles.add("background")
 
 
 def _exists(vehicle: Mention, clause: Clause) -> bool:
@@ -178,7 +206,7 @@ def _yield_to_the_speaker(clauses: list[Clause]) -> None:
     if any(one.text in ("both", "either") for clause in clauses for one in clause.mentions):
         return
     for clause, following in pairwise(clauses):
-        theirs = next((one for one in clause.mentions if one.says("want")), None)
+        theirs = next((one for one in clause.mentions if one.says("want") or one.is_word("says")), None)
         opposed = following.opener == "but" or following.mentions[0].text == "i"
         if not theirs or not opposed or not following.says("want") or following.says("also"):
             continue

@@ -30,7 +30,10 @@ def nearest_in_size(amount: Amount, latest: str, held: Constraints, market: Mark
     for _strength, name, condition in held.conditions():
         for bound in filter(None, (condition.min, condition.max)):
             if name in ("price", "mileage", "range", *WEIGHTS) and could_be(amount, name, market):
-                gaps[name] = min(gaps.get(name, inf), max(amount.value / bound, bound / amount.value))
+                value = written_out(amount.value, name, market) if amount.is_bare else amount.value
+                gaps[name] = min(gaps.get(name, inf), max(value / bound, bound / value))
+    if latest == "radius" and held.get("must", "location").radius is None and gaps.get("price", inf) <= LIKE_SIZE:
+        return "price"
     if gaps.get(latest, 1) <= LIKE_SIZE:
         return latest
     if latest in WEIGHTS and min(gaps.values()) > 2 * LIKE_SIZE and could_be(amount, "price", market):

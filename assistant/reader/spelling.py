@@ -16,7 +16,7 @@ LONG_WORD = 7
 LETTERS_PER_SLIP = 3
 LONGEST_MENDED = 24
 SHORT_MESSAGE = 6
-_BEFORE_A_NAME = ("in", "near", "around", "a", "an", "the", "or", "me", "no", "used", "new", "of")
+_BEFORE_A_NAME = ("in", "near", "around", "a", "an", "the", "or", "no", "used", "new", "of")
 _SOUNDS_ALIKE = (("cks", "x"), ("ks", "x"), ("ph", "f"), ("ee", "i"), ("oo", "u"), ("kw", "qu"), ("k", "c"))
 
 
@@ -26,7 +26,10 @@ def mend(tokens: list[Token], words: Vocabulary) -> list[Token]:
         if _is_suspect(token, words) and not _is_part_of_name(tokens, index, words):
             named = token.capital or len(tokens) <= SHORT_MESSAGE or text_at(tokens, index - 1) in _BEFORE_A_NAME
             named |= text_at(tokens, index - 1) in words.names
-            mended += [replace(token, text=word, written=word) for word in _meant(token.text, words, named=named)]
+            mended += [
+                replace(token, text=word, written=word)
+                for word in _meant(token.text, words, named=named, capital=token.capital and index > 0)
+            ]
         else:
             mended.append(token)
     return mended
@@ -58,13 +61,15 @@ def _is_suspect(token: Token, words: Vocabulary) -> bool:
     return not (_is_name(word, words) or word.removesuffix("s") in words.names)
 
 
-def _meant(word: str, words: Vocabulary, *, named: bool) -> list[str]:
+def _meant(word: str, words: Vocabulary, *, named: bool, capital: bool) -> list[str]:
     """Only a word that stands as a name does is mended to a model or a town that is not in stock."""
     if word.endswith("in") and f"{word}g" in english():
         return [f"{word}g"]
     # "Cheeeap", "pleaseee".
     for length in (r"\1\1", r"\1"):
-        if (plain := re.sub(r"(.)\1{2,}", length, word)) != word and words.language.is_ordinary(plain):
+        if (plain := re.sub(r"(.)\1{2,}", length, word)) != word and (
+            words.language.is_ordinary(plain) or plain in words.names
+        ):
             return list(words.language.spellings.get(plain, (plain,)))
     for heard, written in _SOUNDS_ALIKE:
         if (respelled := word.replace(heard, written)) in words.names:
@@ -94,6 +99,6 @@ def _meant(word: str, words: Vocabulary, *, named: bool) -> list[str]:
         return [meant]
     for cut in range(2, len(word) - 2):
         halves = [word[:cut], word[cut:]]
-        if all(half in words.language.words or half in words.names for half in halves):
+        if all(half in words.language.words or half in words.names for half in halves) and not capital:
             return halves
     return [word]

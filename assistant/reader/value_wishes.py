@@ -25,28 +25,7 @@ class ValueWisher(Drafter):
         values = self._values_meant(mention, clause)
         op = self._operation(mention, values[0], clause)
         mention.used = True
-        widens = mention.has("also") or any(
-            each.says("drop") and not each.of_kind("value", "field") for each in self.clauses
-        )
-        if (
-            name == "body"
-            and widens
-            and clause.beside(mention, -1).text == "any"
-            and self.held.get("must", "make_model").any
-        ):
-            # "Open it up to any pickup".
-            self._draft("remove", "make_model", mention, part="any")
-        if (
-            name == "features"
-            and mention.has("only")
-            and values[0] in self._wanted(name)
-            and len(self._said(name)) == 1
-        ):
-            # "Keep CarPlay only".
-            if others := [one for one in self._wanted(name) if one not in values and _is_kept_alone(mention, clause)]:
-                self._draft("remove", name, mention, values=others)
-        if name == "features" and op == "set" and mention.has("instead") and values[0] in _RIVALS:
-            self._draft("remove", name, mention, values=[_RIVALS[values[0]]])
+        self._make_room_for(mention, clause, op)
         if op in ("set", "add") and self.corrected_at >= 0:
             self._take_back(name, ("set", "add"))
         if op in ("remove", ""):
@@ -73,6 +52,21 @@ class ValueWisher(Drafter):
             self._place(mention, draft)
         elif name == "make_model" and op in ("set", "add"):
             _prefer_the_narrower(draft)
+
+    def _make_room_for(self, mention: Mention, clause: Clause, op: str) -> None:
+        """A wish may take away another that it doesn't name: "any pickup will do", "keep CarPlay only"."""
+        name, value = mention.field, mention.value
+        forgets = any(each.says("drop") and not each.of_kind("value", "field") for each in self.clauses)
+        widens = (mention.has("also", "ok") or forgets) and clause.beside(mention, -1).text == "any"
+        if name == "body" and widens and self.held.get("must", "make_model").any:
+            self._draft("remove", "make_model", mention, part="any")
+        if name != "features":
+            return
+        others = [one for one in self._wanted(name) if one != value]
+        if others and value in self._wanted(name) and len(self._said(name)) == 1 and _is_kept_alone(mention, clause):
+            self._draft("remove", name, mention, values=others)
+        elif op == "set" and _RIVALS.get(value) in others and (mention.has("instead") or self.corrected_at >= 0):
+            self._draft("remove", name, mention, values=[_RIVALS[value]])
 
     def _is_one_of_several(self, mention: Mention) -> bool:
         listed = (*self._wanted(mention.field), *self._banned(mention.field))
@@ -115,6 +109,12 @@ class ValueWisher(Drafter):
             if not any(cue.text == "would not mind" for cue in mention.cues):
                 return "allow"
             mention.roles.add("soft")
+        afterthought = any(
+            cue.says("needless") and cue.text.startswith("not") and cue not in clause.mentions for cue in mention.cues
+        )
+        if afterthought and not is_held and not is_banned and name == "features":
+            # "A sunroof, not compulsory".
+            mention.roles.add("soft")
         if mention.has(*FORGETTING) and not mention.has("soft"):
             stays_out = is_banned and any(cue.text == "out" for cue in mention.cues)
             rules_out = stays_out or (mention.has("remove") and not (is_held or is_banned) and name != "features")
@@ -141,7 +141,7 @@ class ValueWisher(Drafter):
             return "add"
         if mention.has("ok"):
             if is_banned:
-                return "add" if self._wanted(name) else "allow"
+                return "add" if self._wanted(name) and name != "features" else "allow"
             return "add" if not mention.has("any") and self._wanted(name) else "set"
         # Unknown words about something that was ruled out more likely allow it than ask for it alone.
         relents = is_banned and clause.of_kind("content") and not clause.says("want", "firm") and not mention.cues
@@ -209,8 +209,10 @@ class ValueWisher(Drafter):
         return any(
             one.value == "or"
             or one.text == "plus"
-            or not (clause.says("want", "firm") or clause.has_word("person", "was") or len(clause.targets) > 1)
-            and mention.field != "transmission"
+            or (
+                not (clause.says("want", "firm") or clause.has_word("person", "was") or len(clause.targets) > 1)
+                and mention.field != "transmission"
+            )
             for one in joints
         )
 
@@ -258,7 +260,11 @@ def _related(one: str, other: str) -> bool:
 def _prefer_the_narrower(draft: Draft) -> None:
     """“A Toyota, maybe the Camry” asks for the Camry, unless it is “any Toyota”."""
     values = draft.details["values"]
-    kept = {one.value for one in draft.sources if one.has("any")}
+    kept = {
+        one.value
+        for one in draft.sources
+        if any(cue.says("any") and one.start - cue.end < len(" of the ") for cue in one.cues)
+    }
     draft.details["values"] = [
         value for value in values if value in kept or not any(other.startswith(f"{value} ") for other in values)
     ]

@@ -104,6 +104,8 @@ class Language:
     units: Phrases[str] = field(default_factory=Phrases)
     rates: Phrases[str] = field(default_factory=Phrases)
     phrases: Phrases[Meaning] = field(default_factory=Phrases)
+    # For a word that is a cue only in some positions, its side and role in each.
+    senses: dict[str, dict[str, tuple[str, str]]] = field(default_factory=dict)
     # Named sets of single words, which the stages consult about a mention's neighbours.
     classes: dict[str, frozenset[str]] = field(default_factory=dict)
     names: dict[str, list[Named]] = field(default_factory=dict)
@@ -139,8 +141,8 @@ class Vocabulary:
         """The models of each make that are sold here, those in stock first."""
         found = defaultdict(list)
         local = (one for named in self.names.values() for one in named if one.local and one.model)
-        for one in (*self.stock.models, *local):
-            found[one.make].append(one.model)
+        for make, model in (*((one.make, one.model) for one in self.stock.models), *(one[:2] for one in local)):
+            found[make].append(model)
         return {make: list(dict.fromkeys(models)) for make, models in found.items()}
 
     def is_a(self, word_class: str, word: str) -> bool:
@@ -210,6 +212,11 @@ def _add_tables(built: Language, tables: dict[str, Any]) -> None:
         for unit, listed in tables.pop(name, {}).items():
             for phrase in expand(listed):
                 getattr(built, name).add(built.split(phrase), unit)
+    for place, senses in tables.pop("senses", {}).items():
+        for sense, listed in senses.items():
+            side, role = sense.split(".")
+            for word in expand(listed):
+                built.senses.setdefault(word, {})[place] = side, role
     for word in tables.pop("filler", "").split():
         built.phrases.entries.setdefault(word, Meaning("word", "filler"))
     for meaning, listed in _meanings(tables):

@@ -1,0 +1,102 @@
+"""Undo, start over and show more."""
+
+from assistant.reader.mention import BOUNDS, Clause, Mention
+from assistant.reader.retractions import takes_itself_back
+from assistant.tools.inputs import (
+    MoreResults,
+    ResetSearch,
+    ShowUnconfirmed,
+    SmallTalk,
+    UndoSearch,
+)
+from assistant.tools.state import ChatState
+from search.constraints import Constraints, Frozen
+
+_TAKING_BACK = ("back", "revert", "reverse", "return", "restore", "scrub", "erase", "wapas")
+_EARLIER = ("last", "previous", "before", "earlier", "latest", "step", "pichla", "pehle")
+
+
+def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
+    steps: list[Frozen] = []
+    words = [one.text for clause in clauses for one in clause.mentions if one.text not in ("and", "please", "ok")]
+    just_undone = not state.last_changed and state.undo_run is not None and state.constraints != Constraints()
+    if just_undone and " ".join(words) in ("again", "once more", "one more", "one more time", "another", "further"):
+        return [UndoSearch()]
+    if takes_itself_back(clauses, state) and not any(clause.targets and not clause.handled for clause in clauses):
+        return [SmallTalk(topic="acknowledge")]
+    said = [one for clause in clauses for one in clause.mentions]
+    wishing = any(one.is_target and one.text != "one step" for one in said)
+    if (
+        not wishing
+        and all(one.value != "reset" for one in said)
+        and (asked := next(filter(_asks_for_the_search_before, clauses), None))
+    ):
+        asked.handled = True
+        return [UndoSearch()]
+    for clause in clauses:
+        for mention in clause.of_kind("intent") if not clause.handled else ():
+            # "Go back to how it was" says undo twice and means it once.
+            steps += [
+                one for one in _command(mention, clause, wishing=wishing, last=mention is said[-1]) if one not in steps
+            ]
+    if UndoSearch() in steps:
+        _set_aside_reasons(clauses)
+    return [ResetSearch()] if ResetSearch() in steps else steps[:3]
+
+
+def _set_aside_reasons(clauses: list[Clause]) -> None:
+    """“Undo, the Innova is not final” says why, and asks for nothing more."""
+    for clause in clauses:
+        stated = any(
+            one.is_word("it", "was") or one.text in ("is", "are", "is not", "are not") for one in clause.mentions
+        )
+        clause.handled |= (
+            stated and not clause.says("want", "firm", "soft", "ok", *BOUNDS) and not clause.of_kind("amount")
+        )
+
+
+def _asks_for_the_search_before(clause: Clause) -> bool:
+    """A word for taking back with a word for what came before: "scrub that last bit", "back to what I had"."""
+    if (
+        clause.handled
+        or (clause.question and not clause.is_request)
+        or any(one.value != "retract" for one in clause.of_kind("intent"))
+    ):
+        return False
+    said = {word for one in clause.mentions for word in one.text.split()}
+    takes_back = not said.isdisjoint(_TAKING_BACK) or (clause.says("remove", "drop") and "one" not in said)
+    return takes_back and not said.isdisjoint(_EARLIER) and len(clause.of_kind("content", "strange")) <= 2
+
+
+def _command(mention: Mention, clause: Clause, *, wishing: bool, last: bool) -> list[Frozen]:
+    following = clause.mentions[clause.mentions.index(mention) + 1 :][:3]
+    target = next((one for one in following if one.is_target or one.is_word("and", "so")), None)
+    has_object = target is not None and target.is_target and not any(one.says("want") for one in following)
+    if mention.value in ("undo", "reset", "retract") and has_object and target:
+        # "Go back to diesel" wants it, and "reset the budget" forgets it.
+        returning = any(one.is_word("to") for one in following)
+        if returning or target.kind == "field" or mention.value != "reset" or mention.text.endswith(" all"):
+            dropping = "remove" if mention.text.endswith(" all") else "drop"
+            mention.kind, mention.value = "before", "want" if returning else dropping
+            return []
+    if mention.value == "undo" and [one.kind for one in following[:2]] == ["word", "position"]:
+        # "Go back to the first one".
+        return []
+    if clause.beside(mention, -1).says("not") and clause.beside(mention, -1).text not in ("no", "nahi"):
+        return []
+    steps: list[Frozen] = []
+    if mention.value == "retract" and wishing:
+        # "The Tundra won't fit, scratch it" points back at the Tundra.
+        points_back = mention.text.endswith(" it") and last
+        mention.kind, mention.value = ("before", "drop") if points_back else ("word", "correction")
+    elif mention.value in ("undo", "retract"):
+        twice = any(one.text in ("twice", "two steps", "2 steps", "two times") for one in following)
+        steps = [UndoSearch()] * (2 if twice else 1)
+    elif mention.value == "reset":
+        steps = [ResetSearch()]
+    elif mention.value == "more" and not wishing and not clause.of_kind("position", "pointer"):
+        steps = [MoreResults()]
+    elif mention.value == "unconfirmed":
+        steps = [ShowUnconfirmed()]
+    mention.used = bool(steps)
+    return steps
