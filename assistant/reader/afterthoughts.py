@@ -5,13 +5,21 @@ from assistant.reader.mention import EDGE, Mention
 from assistant.reader.order_wishes import ORDERS
 from assistant.reader.reach import STRENGTHS
 from assistant.reader.value_wishes import ValueWisher
-from search.fields import FIELDS, NEARBY_RADIUS
+from search.fields import FIELDS, NEARBY_RADIUS, RANGES
 
 _TURNED = {"under": ("min", "max"), "max": ("min", "max"), "over": ("max", "min"), "min": ("max", "min")}
 _POINTING = ("it", "that", "those", "them")
 
 
 class AfterthoughtWisher(ValueWisher):
+    def _lift_unnamed_ends(self) -> None:
+        """“Scrap the lower limit”, “no minimum”."""
+        for clause in self.clauses:
+            end = next((one for one in clause.mentions if one.says("min", "max") and one.kind == "either"), None)
+            plain = not (clause.handled or clause.targets or clause.of_kind("content", "strange"))
+            if end and not end.used and plain and clause.says("not", *FORGETTING):
+                self._draft("remove", self._with_end(end.value), end, part=end.value)
+
     def _read_remark_on_last_change(self) -> None:
         mentions = [one for clause in self.clauses if not clause.handled for one in clause.mentions]
         if direction := next((one for one in mentions if one.says("rising", "falling") and " " in one.text), None):
@@ -36,7 +44,7 @@ class AfterthoughtWisher(ValueWisher):
         plain = [clause for clause in self.clauses if not clause.handled and not clause.of_kind("content", "strange")]
         mentions = [one for clause in plain for one in clause.mentions]
         pointing = any(word in _POINTING for one in mentions for word in one.text.split())
-        if len(plain) < len(self.clauses) and not (pointing or any(one.says("min", "max") for one in mentions)):
+        if len(plain) < len(self.clauses) and not pointing:
             return
         self._act_on(last, mentions)
         for one in counted:
@@ -44,14 +52,11 @@ class AfterthoughtWisher(ValueWisher):
 
     def _act_on(self, last: list[str], mentions: list[Mention]) -> None:
         cue = next((one for one in reversed(mentions) if one.says(*STRENGTHS, "needless", "remove")), EDGE)
-        end = next((one.value for one in mentions if one.says("min", "max")), "")
         banned = self._banned(last[-1])
         denied = any(one.says("not", *FORGETTING) for one in mentions)
         bound = next((one for one in mentions if one.says(*_TURNED)), None)
         if bound and not denied and any(one.text in ("i meant", "i mean", "meant") for one in mentions):
             self._turn_bound_round(last[-1], bound)
-        elif end and denied:
-            self._draft("remove", self._with_end(end, last), mentions[-1], part=end)
         elif banned and (allowing := next((one for one in mentions if one.says("tolerate")), None)):
             self._draft("allow", last[-1], allowing, values=list(banned))
         elif (softly := [name for name, held in self.held.prefer.items() if held.none]) and any(
@@ -75,8 +80,9 @@ class AfterthoughtWisher(ValueWisher):
             self._draft("remove", name, cue, part=wrong)
             self._draft("set", name, cue, **{right: figure})
 
-    def _with_end(self, end: str, last: list[str]) -> str:
+    def _with_end(self, end: str) -> str:
         """The field whose "lower limit" or "top end" is meant."""
+        last = [name for name in self.context.state.last_changed if name in RANGES]
         held = [name for name in ("price", *reversed(last)) if getattr(self.held.get("must", name), end) is not None]
         ranged = [
             name for name in held if None not in (self.held.get("must", name).min, self.held.get("must", name).max)

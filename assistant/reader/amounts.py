@@ -126,6 +126,8 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
     found = language.units.match(tokens, after)
     if found and text_at(tokens, after) in language.classes["currency"] and _number(tokens, found[1], language):
         found = None
+    if found and found[0] == "plate" and amount.value > 99 and text_at(tokens, after) == "plates":
+        found = "spec", found[1]
     if found and found[0] == "down" and text_at(tokens, found[1]) in ("from", "the", "to"):
         found = None
     if found and found[0] == "years" and amount.value > 120 and int(amount.value) not in YEARS:
@@ -257,6 +259,14 @@ def _with_scale(tokens: list[Token], value: float, index: int, language: Languag
         amount, end = _with_scale(tokens, value, index + 1, language)
         return replace(amount, rough=True), end
     word = text_at(tokens, index)
+    if (
+        (value, word) == (2, "k")
+        and len(text_at(tokens, index + 1)) == 2
+        and tokens[index + 1].kind == "number"
+        and tokens[index + 1].glued
+    ):
+        # "2k19".
+        return Amount(2000 + int(tokens[index + 1].text)), index + 2
     if (value, word) == (2, "thousand") and text_at(tokens, index + 1 + (skip := text_at(tokens, index + 1) == "and")):
         year = _spoken(tokens, index + 1 + skip, language)
         if year and year[0] < 40 and text_at(tokens, year[1]) != "hundred":

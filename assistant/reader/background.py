@@ -186,10 +186,18 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
     rest = clause.mentions[clause.mentions.index(mention) + 1 :]
     if clause.beside(mention, 1).text == "own" and any(one.says("want") for one in clause.mentions):
         return False
-    if mention.text == "her" and clause.beside(mention, 1).text in ("a", "an", "in", "into", "something"):
+    if mention.text == "her" and clause.beside(mention, 1).text.partition(" ")[0] in (
+        "a",
+        "an",
+        "in",
+        "into",
+        "something",
+    ):
         return False
     for one in rest[:5]:
-        if one.text.endswith(("licence", "license")):
+        if one.text.endswith(("licence", "license")) or (
+            one.kind == "value" and clause.beside(one, -1).is_word("person")
+        ):
             return False
         if (one.field in _OWNED and one.kind == "value") or (one.amount and one.amount.is_year):
             if mention.kind != "my" and one.has("not"):

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from assistant.reader.mention import Clause, Mention, is_substance
+from assistant.reader.mention import BOUNDS, Clause, Mention, is_substance
 
 SENTENCE_ENDS = (".", "!", "?", "\n", ";")
 PAUSES = (",", "-", "(", ")", ":")
@@ -24,6 +24,9 @@ _OWNING = {
     "selling",
 }
 _SOFTENING = {"bonus", "bonuses", "pluses"}
+_OPERATIONS = ("only", "also", "remove", "drop", "needless", "replaced", "not", "up", "down")
+# These stand before their target more often than after it.
+_LEADING = ("ideally", "preferably", "must", "also", "definitely", "strictly", "preference", "optionally")
 _SUBJECTS = ("i", "we", "she", "he", "mine")
 # After one of these, a subject goes on with the same thought.
 _LINKS = (
@@ -143,9 +146,14 @@ def _starts_clause(mentions: list[Mention], index: int, current: Clause) -> bool
         if following[0].is_word("person", "it") or following[0].kind in ("before", "either", "ask", "intent", "my"):
             return True
         # "Hybrid is a must and a sunroof would be a bonus": the first half already has its verdict.
-        return current.mentions[-1].kind in ("after", "either") or not current.mentions[-1].is_target
+        last = current.mentions[-1]
+        return last.kind in ("after", "either") or not last.is_target or _has_its_own_cue(mentions, index, current)
     if not current.targets or not following:
         return False
+    if _starts_an_item(mentions, index, current):
+        return True
+    if mention.text == "as" and (following[0].kind == "my" or following[0].is_word("person")):
+        return True
     if (
         mention.is_word("person")
         and mention.text in ("i", "we")
@@ -156,12 +164,45 @@ def _starts_clause(mentions: list[Mention], index: int, current: Clause) -> bool
     return _brings_a_subject(mentions, index)
 
 
+def _rest_of_run(mentions: list[Mention], index: int) -> list[Mention]:
+    return list(takewhile(lambda one: one.kind != "mark", mentions[index : index + LONGEST_CLAUSE]))
+
+
+def _has_its_own_cue(mentions: list[Mention], index: int, current: Clause) -> bool:
+    """“Only the Ford and the hitch is a bonus” is two changes, where “red and a sunroof would be nice” is one."""
+    rest = _rest_of_run(mentions, index + 1)
+    target = next((one for one in rest if one.is_target), None)
+    if not target or target.field == current.targets[-1].field or not current.says(*_OPERATIONS):
+        return False
+    return (
+        any(one.says(*_OPERATIONS, "soft", "firm", "ok") or one.is_word("ought") for one in rest)
+        or target.kind == "sort"
+    )
+
+
+def _starts_an_item(mentions: list[Mention], index: int, current: Clause) -> bool:
+    """A list typed without commas: "prefer diesel no Fords", "Audi as well coupe instead of saloon"."""
+    mention, last = mentions[index], current.mentions[-1]
+    target = next((one for one in _rest_of_run(mentions, index) if one.is_target), None)
+    if not target or mention.kind in ("after", "word") or mention.text in ("non", "minus", "either"):
+        return False
+    if last.kind in ("after", "either") and last.says("soft", "firm", "also", "ok") and last.text not in _LEADING:
+        closed = len(current.mentions) > 1 and current.mentions[-2].is_target
+        return closed and (mention.is_target or mention.kind == "before") and not mention.says(*BOUNDS)
+    opens = mention.kind == "before" and mention.says("not", "remove", "drop", "also", "any", "up", "soft", "needless")
+    return (
+        opens
+        and (last.kind == "value" or last.text == "back" or current.beside(last, -1).text == "would be")
+        and (target.kind == "value" or not mention.says("not"))
+    )
+
+
 def _brings_a_subject(mentions: list[Mention], index: int) -> bool:
     """Dictation has no commas: "a Jazz please I've had three"."""
     mention = mentions[index]
     if mention.text.split()[0] not in _SUBJECTS or mention.kind == "after" or mentions[index - 1].text in _LINKS:
         return False
-    rest = takewhile(lambda one: one.kind != "mark", mentions[index : index + LONGEST_CLAUSE])
+    rest = _rest_of_run(mentions, index) if mention.kind != "value" else []
     return any(is_substance(one) or one.is_word("past", "was") or one.says("own") for one in rest)
 
 

@@ -147,7 +147,12 @@ class FigureWisher(Drafter):
             return True
         condition = self.held.get("must", mention.field) if mention.field in FIELDS else None
         bound = condition and (condition.max or condition.min)
-        return amount.value < bound * 0.6 if bound else not any(one.text == "budget" for one in lead)
+        return (
+            amount.value < bound * 0.6
+            if bound
+            else not any(one.text == "budget" for one in lead)
+            or (mention.cues[0].kind == "before" and mention.cues[0].start < lead[0].start)
+        )
 
     def _shift(self, mention: Mention, clause: Clause) -> None:
         amount, name = mention.amount, mention.field

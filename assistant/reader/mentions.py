@@ -117,7 +117,9 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
     if mention.text.startswith("never") and after.text in ("a", "an", "one"):
         return False
     if mention.text == "acc":
-        return not after.says("want")
+        return not after.says("want", "ok") and not after.text.startswith("go") and before.kind != "field"
+    if mention.text == "autos":
+        return words.language.market.code != "in"
     if mention.text == "the roof":
         return before.says("needless", "drop", "remove", "not")
     if mention.text in ("stick", "sticks"):
@@ -161,6 +163,14 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
         name = None
     if amount and _runs_into_name(tokens, start, amount[1], namer):
         amount = None
+    if (
+        phrase
+        and tokens[start].text == "and"
+        and phrase[0].value in ("min", "max")
+        and not any(one.amount for one in namer.earlier[-2:])
+    ):
+        # "And lower" closes a figure. With none before it, it is two words.
+        phrase = Meaning("word", "and"), start + 1
     if phrase and _steals_a_word(tokens, phrase, words):
         phrase = language.phrases.match(tokens[start : phrase[1] - 1], 0)
         phrase = phrase and (phrase[0], start + phrase[1])
@@ -192,6 +202,9 @@ def _steals_a_word(tokens: list[Token], phrase: tuple[Meaning, int], words: Voca
     rival = words.staff.match(tokens, end - 1) or words.language.phrases.match(tokens, end - 1)
     if rival and rival[1] > end and rival[0].kind in ("value", "sort", "leaning", "count", "wish"):
         return meaning.kind not in ("sort", "leaning")
+    if rival and rival[1] > end and meaning.kind == "talk" and text_at(tokens, end) == "not":
+        # "Please do not".
+        return True
     if rival and meaning.kind == "leaning" and rival[0].kind == "before" and end < rival[1] < len(tokens):
         # "Spend less than 10k".
         return amount_at(tokens, rival[1], words.language) is not None

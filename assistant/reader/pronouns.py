@@ -3,14 +3,19 @@
 from assistant.reader.amounts import WEIGHT_UNITS
 from assistant.reader.drafts import FORGETTING
 from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention, is_substance
+from assistant.reader.senses.word import silence
 
 FILTER_WORDS = ("filter", "search", "requirement", "restriction", "preference", "budget", "limit", "rule", "cap")
-_PRONOUNS = {"it", "that", "those", "them", "they", "these", "one", "some", "another", "both", "wahi", "yahi"}
+_PRONOUNS = {"it", "that", "those", "them", "they", "these", "one", "some", "another", "both", "neither"}
+_PRONOUNS |= {"wahi", "yahi", "usko", "isko", "unko"}
 _VEHICLES = ("make_model", "body", "fuel")
 # In clauses.
 LONGEST_REACH = 5
 _LENT = ("soft", "firm", "also", "needless", "not", "except")
 _BARRING = ("exclude", "block", "hide", "avoid", "ban", "skip")
+# "Exclude that colour".
+_KINDS = ("make_model", "colour", "location")
+_PLURAL = {"those", "them", "these", "both", "neither"}
 _REFUSING = ("not", "except")
 # The first of these that the clause says is what it does to the value.
 _ACTS = ("tolerate", "also", "remove", "drop", "needless", "soft", "firm", "ok", "instead", "only", "want")
@@ -27,6 +32,11 @@ def follow_pronouns(clauses: list[Clause]) -> None:
         reach = 1 if pronoun.text == "never again" else LONGEST_REACH
         earlier = [(one, each) for each in clauses[max(index - reach, 0) : index + 1] for one in each.of_kind("value")]
         earlier = [(one, each) for one, each in earlier if one.end <= pronoun.start and one.field != "needs"]
+        kind = clause.beside(pronoun, 1)
+        if kind.kind == "field" and (earlier := [pair for pair in earlier if pair[0].field == kind.field]):
+            for cue in kind.cues:
+                cue.used = False
+            silence([kind])
         if earlier and not any(_names_its_own(one, pronoun) for one in clause.targets):
             _act_on(*_antecedent(earlier), pronoun, clause)
 
@@ -60,6 +70,10 @@ def _pronoun(clause: Clause) -> Mention:
         following = clause.beside(one, 1)
         if one.text in ("that", "this") and following.text in FILTER_WORDS and clause.says("not", *FORGETTING):
             return one
+        if one.text in ("that", "those", "these") and following.kind == "field" and following.field in _KINDS:
+            return one
+        if one.text == "neither" and following.text in ("can", "is", "has", "does", "of"):
+            continue
         alone = following.kind not in ("content", "field", "wish", "amount") and following.text not in FILTER_WORDS
         if alone and not _PRONOUNS.isdisjoint(one.text.split()) and one.kind not in ("value", "amount", "position"):
             return one
@@ -80,7 +94,8 @@ def _cues_at(pronoun: Mention, clause: Clause) -> list[Mention]:
 
 def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> None:
     names_a_limit = clause.beside(pronoun, 1).text in ("limit", "cap", "budget")
-    if names_a_limit or (home is clause and value.cues and pronoun.text != "never again"):
+    spent = any(pronoun in one.cues for one in clause.targets)
+    if names_a_limit or spent or (home is clause and value.cues and pronoun.text != "never again"):
         return
     cues = _cues_at(pronoun, clause)
     act = next(
@@ -110,7 +125,7 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
             and ("it" not in words or denial is pronoun or denial.kind == "after" or denial.text in _BARRING)
             and not value.has("ok", "tolerate", "soft")
         ):
-            _recast(_listed_with(value, home)[: 1 if value.has("own") else None], denial, "not")
+            _recast(_listed_with(value, home)[: None if words & _PLURAL or not value.has("own") else 1], denial, "not")
     elif act.says("want", "only") and value.has("ok", "tolerate") and words & {"those", "them"}:
         _recast([value], act, "only")
     elif act.says("soft") and value.has("background") and not value.has("own"):
@@ -129,8 +144,13 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         return
     elif act.says("ok") and not value.has("background") and "it" in words:
         return
-    elif not (value.has("own") and not words & {"those", "them"} and act.says("remove", "drop", "needless", "ok")):
-        _recast(_listed_with(value, home), act, "also" if "both" in words else act.value)
+    elif not (
+        value.has("own")
+        and not words & _PLURAL
+        and not act.text.endswith(" out")
+        and act.says("remove", "drop", "needless", "ok")
+    ):
+        _recast(_listed_with(value, home), act, "also" if "both" in words and act.says("ok") else act.value)
 
 
 def _insists(cue: Mention, pronoun: Mention, clause: Clause) -> bool:

@@ -43,7 +43,8 @@ def reach(cue: Mention, clause: Clause) -> list[Mention]:
             return []
         return found or (_listed(cue, second) if turns_round else [])
     if cue.value in STRENGTHS:
-        if cue.kind == "after" or (cue.kind == "either" and not _covered_ahead(ahead)):
+        trails = cue.text.startswith(("if ", "where ")) and bool(behind) and behind[0].is_target
+        if cue.kind == "after" or (cue.kind == "either" and (trails or not _covered_ahead(ahead))):
             return _covered_behind(cue, behind) or _covered_ahead(ahead)
         return _covered_ahead(ahead) or _covered_behind(cue, behind)
     if cue.text == "just" and any(one.kind == "content" or one.is_word("moving", "past") for one in ahead[:1]):
@@ -172,7 +173,7 @@ def _belongs_to_list(cue: Mention, last: Mention, mention: Mention, joint: str) 
     if cue.kind == "after" and last.kind == "field" and mention.amount and not joint:
         return True
     if joint == "and" and cue.value in ("remove", "drop", "needless", "except"):
-        return True
+        return not (mention.amount and mention.amount.is_year and last.kind == "value")
     # "Not green white" is a correction that has lost its comma.
     return last.field == mention.field and mention.kind == last.kind != "amount" and (bool(joint) or cue.text != "not")
 
@@ -189,6 +190,9 @@ def _covered_ahead(ahead: list[Mention]) -> list[Mention]:
     for mention in ahead:
         if found and mention.says(*STRENGTHS, "want") and mention.kind != "after":
             break
+        if found and mention.says(*BOUNDS) and found[-1].field in ("colour", "features"):
+            # "Ideally blue under 38k".
+            break
         if mention.is_target:
             found.append(mention)
     return found
@@ -201,7 +205,11 @@ def _covered_behind(cue: Mention, behind: list[Mention]) -> list[Mention]:
     predicate = " be " in f" {cue.text} " and not any(mention.says("want") for mention in behind)
     for mention in behind:
         if mention.is_target:
-            same = bool(found) and (mention.field == found[-1].field or "field" in (mention.kind, found[-1].kind))
+            if found and (mention.has("not") or (found[-1].field == "features" != mention.field and not joined)):
+                break
+            same = bool(found) and (
+                (mention.field == found[-1].field and not mention.amount) or "field" in (mention.kind, found[-1].kind)
+            )
             if found and not (joined or same or (predicate and not mention.amount)):
                 break
             found.append(mention)

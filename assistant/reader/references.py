@@ -78,7 +78,9 @@ class References:
             joined = after.is_word("and", "or") and self._at(index + 2).kind in ("position", "ordinal")
             listed = joined or (before.is_word("and", "or") and bool(self.used))
             alone = len(self.mentions) <= 2 and not any(one.is_target for one in self.mentions)
-            return [int(mention.value)] if listed or alone or before.kind == "ask" or before.text == "of" else []
+            return (
+                [int(mention.value)] if listed or alone or before.kind == "ask" or before.text in ("of", "that") else []
+            )
         if mention.text == "one" and after.is_word("and", "or") and (other := self._at(index + 2).amount):
             return [1] if other.is_bare and other.value <= PAGE_SIZE and self.context.shown else []
         if mention.amount:

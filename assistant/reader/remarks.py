@@ -48,7 +48,9 @@ def _is_about_another(lead: list[Mention]) -> bool:
 def _set_aside_other_towns(clauses: list[Clause]) -> None:
     """In a short message, or beside a distance, any town is where to look: "she's in Orlando"."""
     said = [one for clause in clauses for one in clause.mentions]
-    if len(said) <= SHORT_MESSAGE or any(one.field == "radius" or one.text == "there" for one in said):
+    if (len(said) <= SHORT_MESSAGE and len(clauses) == 1) or any(
+        one.field == "radius" or one.text == "there" for one in said
+    ):
         return
     for clause in clauses:
         for place in clause.of_kind("value"):
@@ -159,7 +161,7 @@ def _wants_a_vehicle(clause: Clause) -> bool:
 
 
 def _set_aside_echoes(clauses: list[Clause]) -> None:
-    """Once they have told of their Golf, "the Golf" is that one. Once white is ruled out, "everyone has white" is why."""
+    """After their own Golf, "the Golf" is that one. After "not white", "everyone has white" says why."""
     owned: set[str] = set()
     refused: set[str] = set()
     for clause in clauses:
@@ -179,8 +181,8 @@ def _set_aside_echoes(clauses: list[Clause]) -> None:
 def _set_aside_premises(clauses: list[Clause]) -> None:
     """“We spend a lot on gas, so we want a hybrid”, “why so many manuals? Automatic only”."""
     for clause, following in pairwise(clauses):
-        leads_on = following.mentions[0].text in ("so", "isliye") or clause.mentions[0].text == "why"
-        if leads_on and not clause.says(*_ASKING) and len(clause.mentions) > len(clause.targets) + 1:
+        leads_on = following.mentions[0].text in ("so", "isliye") or clause.mentions[0].text.startswith("why")
+        if leads_on and not clause.says(*_ASKING) and len(clause.mentions) > len(clause.targets):
             concluded = {one.field for one in following.of_kind("value") if not one.has("background", "not", "also")}
             for one in clause.of_kind("value"):
                 if not one.cues and one.field in concluded - {"features", "needs"}:

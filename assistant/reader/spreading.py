@@ -62,7 +62,9 @@ def _rank_likes_below_musts(clauses: list[Clause]) -> None:
     """In "must have CarPlay, would like a sunroof", the contrast softens the second."""
     for clause, following in pairwise(clauses):
         liking = next((one for one in following.mentions if one.text.endswith(("would like", "would love"))), None)
-        if liking and clause.says("firm") and clause.sentence == following.sentence:
+        extras = bool(following.targets) and all(one.field in ("features", "colour") for one in following.targets)
+        listed = liking is following.mentions[0] and extras and bool(clause.targets)
+        if liking and (listed or (clause.says("firm") and clause.sentence == following.sentence)):
             liking.value = "soft"
             give(liking, reach(liking, following))
 
@@ -135,7 +137,8 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
     for cue in [one for one in clause.mentions if not one.has("heading")]:
         if before:
             give(cue, _refused(cue, clause, before[0], last=not after)[-1:])
-        if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine") or _has_an_object(cue, clause):
+        lifted = cue.says("min", "max") and clause.says("not", "drop", "remove") and cue.kind == "either"
+        if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine") or lifted or _has_an_object(cue, clause):
             continue
         earlier = [
             one

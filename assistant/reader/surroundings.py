@@ -20,7 +20,7 @@ def is_another_cost(mention: Mention, clause: Clause) -> bool:
 def is_a_date(year: Mention, clause: Clause) -> bool:
     """“Retired in 2024” and “due in March 2027” are not model years."""
     before = clause.beside(year, -1)
-    if before.is_word("month"):
+    if before.is_word("month") or (before.text == "since" and not year.has("from")):
         return True
     told = any(one.kind == "content" and one.text not in ("made", "produced") for one in clause.mentions)
     return (
@@ -97,7 +97,8 @@ def field_word(mention: Mention, clause: Clause) -> str:
     if before and before.used and before not in mention.cues:
         before = None
     later = clause.mentions[clause.mentions.index(after) + 1 :] if after else []
-    leads_on = any(one.amount for one in later[:3]) and not any(one.is_word("and", "with") for one in later[:2])
+    parted = any(one.is_word("and", "with") or one.kind == "field" for one in later[:2])
+    leads_on = any(one.amount for one in later[:3]) and not parted
     # In "250 miles of range within 100 miles of Dallas", each figure says what it measures.
     leads_on &= clause.beside(mention, 1).text != "of" and not any(reaches_a_place(one, clause) for one in later[:3])
     adjacent = after is not None and after is clause.beside(mention, 1) and not leads_on

@@ -54,7 +54,12 @@ def _asks_about_a_town(clause: Clause) -> bool:
     asked = (
         bool(clause.of_kind("ask")) and bool(clause.of_kind("content")) and not clause.of_kind("position", "pointer")
     )
-    about_stock = clause.says("want", "any", "also") or clause.has_word("vehicle") or bool(clause.of_kind("topic"))
+    about_stock = (
+        clause.is_request
+        or clause.says("want", "any", "also")
+        or clause.has_word("vehicle")
+        or bool(clause.of_kind("topic"))
+    )
     return asked and not about_stock and {one.field for one in clause.targets} == {"location"}
 
 

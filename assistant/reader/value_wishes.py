@@ -57,7 +57,8 @@ class ValueWisher(Drafter):
         """A wish may take away another that it doesn't name: "any pickup will do", "keep CarPlay only"."""
         name, value = mention.field, mention.value
         forgets = any(each.says("drop") and not each.of_kind("value", "field") for each in self.clauses)
-        widens = (mention.has("also", "ok") or forgets) and clause.beside(mention, -1).text == "any"
+        asking = clause.question or clause.says("want")
+        widens = (mention.has("also", "ok") or forgets or not asking) and clause.beside(mention, -1).text == "any"
         if name == "body" and widens and self.held.get("must", "make_model").any:
             self._draft("remove", "make_model", mention, part="any")
         if name != "features":
@@ -77,7 +78,9 @@ class ValueWisher(Drafter):
         if FIELDS[mention.field].values:
             return mention.value.split()
         chosen = [one for one in self._wanted(mention.field) if one.startswith(f"{mention.value} ")]
-        definite = clause.beside(mention, -1).text == "the" and not mention.has("any")
+        definite = (
+            clause.beside(mention, -1).text == "the" or clause.beside(mention, 1).text == "one"
+        ) and not mention.has("any")
         return chosen if chosen and definite and mention.field == "make_model" else [mention.value]
 
     def _recognise_feature(self, mention: Mention) -> None:
@@ -93,6 +96,16 @@ class ValueWisher(Drafter):
         replacements = [one for one in self._said(name) if not one.has("not", "except", "replaced", *FORGETTING)]
         if self._gives_way(mention) and not mention.has("remove"):
             return "remove" if not replacements or self._keeps_others(name) else ""
+        lead = [clause.beside(mention, step).text for step in (-1, -2)]
+        if is_held and len(self._said(name)) == 1 and not {"not just", "not only"}.isdisjoint(lead):
+            return "remove"
+        if (
+            not self.held.must
+            and lead[0] == "the"
+            and any(cue.kind == "after" and " not " in cue.text for cue in mention.cues)
+        ):
+            # With no search yet, "the Qashqai won't cut it" is the one that they have.
+            return ""
         if self._continues_ban(mention, clause):
             return "exclude"
         offered = clause.mentions[-1].text == "either" or clause.mentions[0].is_word("or")
@@ -112,7 +125,7 @@ class ValueWisher(Drafter):
         afterthought = any(
             cue.says("needless") and cue.text.startswith("not") and cue not in clause.mentions for cue in mention.cues
         )
-        if afterthought and not is_held and not is_banned and name == "features":
+        if afterthought and not is_held and not is_banned and name in ("features", "colour"):
             # "A sunroof, not compulsory".
             mention.roles.add("soft")
         if mention.has(*FORGETTING) and not mention.has("soft"):
@@ -141,7 +154,8 @@ class ValueWisher(Drafter):
             return "add"
         if mention.has("ok"):
             if is_banned:
-                return "add" if self._wanted(name) and name != "features" else "allow"
+                within = any(value.startswith(f"{held} ") for held in self._wanted(name))
+                return "add" if self._wanted(name) and name != "features" and not within else "allow"
             return "add" if not mention.has("any") and self._wanted(name) else "set"
         # Unknown words about something that was ruled out more likely allow it than ask for it alone.
         relents = is_banned and clause.of_kind("content") and not clause.says("want", "firm") and not mention.cues

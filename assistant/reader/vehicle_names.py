@@ -101,7 +101,9 @@ class VehicleNamer(Spotter):
         if self._is_a_road(key, start) or (self.words.is_a("also_a_place", key) and self._leads_somewhere(start)):
             return False
         spaced = sum(not token.glued for token in tokens[1:])
-        if spaced and tokens[0].kind == "number" and tokens[-1].text in ("i", "a", "e", "d"):
+        if spaced and (
+            tokens[-1].text in ("or", "and") or (tokens[0].kind == "number" and tokens[-1].text in ("i", "a", "e", "d"))
+        ):
             # "120 I guess".
             return False
         if spaced > len(named.written.replace("-", " ").split()) - 1 and language.is_ordinary(tokens[0].text):

@@ -21,6 +21,7 @@ class Wisher(AfterthoughtWisher, FigureWisher, OrderWisher):
                     self.corrected_at = mention.start
                 elif not mention.has("background"):
                     self._read(mention, clause)
+        self._lift_unnamed_ends()
         if not self.drafts:
             self._read_remark_on_last_change()
         self._widen_to_favourites()
@@ -39,7 +40,9 @@ class Wisher(AfterthoughtWisher, FigureWisher, OrderWisher):
         elif mention.kind in ("sort", "leaning"):
             self._order(mention, clause)
         elif mention.kind == "intent" and mention.value == "keep_only":
-            if mention.text.endswith(("only", "keep")) and any(map(self._is_one_of_several, clause.of_kind("value"))):
+            narrows = any(map(self._is_one_of_several, clause.of_kind("value")))
+            adds = any(field_of(one.field) not in (*self.held.must, *self.held.prefer) for one in clause.targets)
+            if mention.text.endswith(("only", "keep")) and (narrows or adds):
                 return
             kept = {field_of(one.field) for each in self.clauses for one in each.targets}
             for name in [name for name in FIELDS if name in {*self.held.must, *self.held.prefer} - kept]:

@@ -1,5 +1,7 @@
 """Small words that bound or move a figure only when they stand beside one."""
 
+from dataclasses import replace
+
 from assistant.reader.amounts import Amount
 from assistant.reader.mention import BOUNDS, EDGE
 from assistant.reader.senses.word import FILLER, Sense, Word, silence
@@ -75,7 +77,11 @@ def _less_or_more(word: Word) -> Sense | None:
 
 def _after(word: Word, figure: Amount) -> Sense | None:
     cue = word.mention
-    plus = word.text == "plus" and not figure.or_more and (word.after is EDGE or word.after.kind == "field")
+    plus = (
+        word.text == "plus"
+        and not figure.or_more
+        and (word.after is EDGE or word.after.kind == "field" or (figure.is_year and not word.after.amount))
+    )
     upwards = word.text == "up" and not word.figure_follows and any(one.text == "from" for one in word.earlier[-2:])
     if plus or upwards:
         return "after", "from" if figure.is_year else "min"
@@ -87,6 +93,10 @@ def _after(word: Word, figure: Amount) -> Sense | None:
     aged = figure.unit == "years" and word.text.removesuffix(" than") in ("older", "newer")
     if word.text == "lower" or (aged and not word.figure_follows):
         return "after", "up" if word.text.startswith("newer") else "down"
+    if word.text.startswith(("fewer ", "less ")) and cue.value == "mileage_asc" and figure.scale > 1:
+        # "10k fewer miles".
+        word.before.amount = replace(figure, unit="odometer")
+        return "after", "down"
     if word.text.startswith("more ") and cue.field == "needs":
         # "15% more room on price".
         cue.field = ""

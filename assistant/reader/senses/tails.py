@@ -91,9 +91,9 @@ def _of_a_verdict(word: Word) -> Sense | None:
 def _is_a_hedge(word: Word) -> bool:
     """Any condition or verdict after a wish softens it: "if the price is right", "would be the cherry on top"."""
     goes_on = any(
-        one.kind in ("value", "position", "sort")
+        (one.kind in ("value", "position", "sort") and one.field != "needs")
         or (one.amount and one.amount.unit != "time")
-        or (one.says("ok", "also") and one.text != "work")
+        or (one.says("ok", "also") and one.text not in ("work", "too", "welcome"))
         or (one.says("want") and not one.text.startswith("after"))
         for one in word.rest
     )

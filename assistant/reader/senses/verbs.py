@@ -5,22 +5,6 @@ from assistant.reader.senses.word import FILLER, Sense, Word, silence
 
 _CHOICES = ("colour", "features", "fuel", "transmission", "drivetrain")
 _THINGS = ("anything", "everything", "any", "all", "those", "out")
-# With one of these, "leave" keeps a wish or moves it, and doesn't forget it.
-_LEFT_SOMEWHERE = (
-    "in",
-    "out",
-    "off",
-    "away",
-    "back",
-    "as",
-    "at",
-    "alone",
-    "same",
-    "unchanged",
-    "be",
-    "on",
-    "everything",
-)
 
 
 def of_a_verb(word: Word) -> Sense | None:
@@ -45,7 +29,7 @@ def _of_adding(word: Word) -> Sense | None:
 
 def _of_removing(word: Word) -> Sense | None:
     verb, rest = word.mention, word.rest
-    if word.text == "leave" and not any(one.text in _LEFT_SOMEWHERE for one in rest):
+    if word.text == "leave" and not any(word.words.is_a("left_somewhere", one.text) for one in rest):
         return "before", "drop"
     if not word.figure_follows or word.next_target.field in _CHOICES:
         return None
@@ -67,6 +51,8 @@ def _of_removing(word: Word) -> Sense | None:
 def _of_liking(word: Word) -> Sense | None:
     verb = word.mention
     if word.text == "try" and word.after.is_word("to", "and") and any(one.text == "avoid" for one in word.rest[:2]):
+        return "before", "soft"
+    if word.text == "would like" and word.before.is_target and word.next_target.field in ("features", "colour"):
         return "before", "soft"
     if word.text == "would love" and word.next_target.field in ("features", "colour") and len(word.rest) <= 3:
         return "before", "soft"
@@ -95,6 +81,8 @@ def _of_comparing(word: Word) -> Sense | None:
         return FILLER
     if cue.is_word("by") and word.after.kind == "field" and not word.figure_follows:
         return "before", "sort"
+    if word.text == "better than" and word.last_target.kind == word.next_target.kind == "value":
+        return "before", "replaced"
     a_model = word.next_target.field == "make_model" and word.after.text in ("a", "an")
     if cue.says(*BOUNDS) and word.text.endswith(" than") and a_model:
         # "Bigger than a Corolla" is a yardstick that we can't measure by.
