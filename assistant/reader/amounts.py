@@ -11,7 +11,7 @@ WEIGHT_UNITS = ("lb", "kg", "ton", "tonne")
 YEARS = range(1950, 2041)
 _DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 # "An extra thousand" is one thousand.
-_ONE_MORE = ("extra", "another", "additional", "further")
+_ONE_MORE = ("extra", "another", "additional", "further", "within")
 _PARTS_OF_A_DECADE = {"low": 3, "mid": 6, "high": 9, "upper": 9}
 _DECADES = {"teens": 10, "twenties": 20, "thirties": 30, "forties": 40, "fifties": 50}
 _FRACTIONS = {"half": 0.5, "quarter": 0.25, "quarters": 0.25}

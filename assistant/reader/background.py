@@ -176,6 +176,7 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
         return mention.value == "trade_in" and not clause.question
     if mention.says("own"):
         willing = mention.text.endswith(" to") and clause.says("also", "ok", "want")
+        willing |= any(one.text == "in mind" for one in clause.mentions)
         if mention.text == "replace the" and clause.has_word("with"):
             clause.beside(mention, 1).roles.add("replaced")
             return False

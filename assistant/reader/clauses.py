@@ -83,7 +83,12 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
         opening = next((one for one in clause.mentions if not _is_a_preamble(one)), None)
         clause.question |= opening is not None and opening.kind == "ask"
         for mention in clause.of_kind("ask"):
-            relative = mention.value == "whether" or (mention.text in ("when", "who") and not clause.question)
+            wished = any(
+                one.says("want") and one.start < mention.start and not one.text.startswith("show")
+                for one in clause.mentions
+            )
+            relative = mention.text in ("when", "who") or (wished and mention.text in ("which", "what", "which is"))
+            relative = mention.value == "whether" or (relative and not clause.question)
             if relative and mention is not opening and not (opening and opening.kind == "talk"):
                 mention.kind, mention.value = "word", "filler"
     return kept
@@ -151,6 +156,8 @@ def _starts_clause(mentions: list[Mention], index: int, current: Clause) -> bool
     if not current.targets or not following:
         return False
     if _starts_an_item(mentions, index, current):
+        return True
+    if mention.kind == "my" and following[0].is_word("stranger") and mentions[index - 1].kind != "word":
         return True
     if mention.text == "as" and (following[0].kind == "my" or following[0].is_word("person")):
         return True

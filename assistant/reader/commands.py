@@ -75,7 +75,11 @@ def _command(mention: Mention, clause: Clause, *, wishing: bool, last: bool) -> 
     if mention.value in ("undo", "reset", "retract") and has_object and target:
         # "Go back to diesel" wants it, and "reset the budget" forgets it.
         returning = any(one.is_word("to") for one in following)
-        if returning or target.kind == "field" or mention.value != "reset" or mention.text.endswith(" all"):
+        if (
+            mention.value != "reset"
+            or mention.text.endswith(" all")
+            or (mention.text == "reset" and (returning or target.kind == "field"))
+        ):
             dropping = "remove" if mention.text.endswith(" all") else "drop"
             mention.kind, mention.value = "before", "want" if returning else dropping
             return []

@@ -161,7 +161,7 @@ class Measurer(UnitlessMeasurer):
             return "radius"
         if word in DISTANCES and not (word == "mileage" and amount.value < LONGEST_JOURNEY):
             return word
-        placed = any(one.field == "location" for one in clause.mentions)
+        placed = any(one.field == "location" and one.text != "place" for one in clause.mentions)
         if mention.has("ok") and not placed and self._recent_fields()[:1] == ["range"]:
             return "range"
         if placed or any(cue.text in ("within", "inside") for cue in mention.cues):

@@ -163,13 +163,7 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
         name = None
     if amount and _runs_into_name(tokens, start, amount[1], namer):
         amount = None
-    if (
-        phrase
-        and tokens[start].text == "and"
-        and phrase[0].value in ("min", "max")
-        and not any(one.amount for one in namer.earlier[-2:])
-    ):
-        # "And lower" closes a figure. With none before it, it is two words.
+    if phrase and tokens[start].text == "and" and _closes_nothing(phrase[0], namer.earlier[-2:]):
         phrase = Meaning("word", "and"), start + 1
     if phrase and _steals_a_word(tokens, phrase, words):
         phrase = language.phrases.match(tokens[start : phrase[1] - 1], 0)
@@ -192,6 +186,13 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
     elif field == "location" and any(words.is_a("wide_area", word) for word in text.split()):
         mention.roles.add("near")
     return mention, end
+
+
+def _closes_nothing(meaning: Meaning, earlier: list[Mention]) -> bool:
+    """“And lower” closes a figure and “and around” a town. With none before it, each is two words."""
+    if meaning.value == "near":
+        return not any(one.field == "location" or one.text in ("in", "there") for one in earlier)
+    return meaning.value in ("min", "max") and not any(one.amount for one in earlier)
 
 
 def _steals_a_word(tokens: list[Token], phrase: tuple[Meaning, int], words: Vocabulary) -> bool:

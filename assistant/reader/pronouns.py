@@ -75,6 +75,7 @@ def _pronoun(clause: Clause) -> Mention:
         if one.text == "neither" and following.text in ("can", "is", "has", "does", "of"):
             continue
         alone = following.kind not in ("content", "field", "wish", "amount") and following.text not in FILTER_WORDS
+        alone &= not (one.is_word("filler") and " " in one.text)
         if alone and not _PRONOUNS.isdisjoint(one.text.split()) and one.kind not in ("value", "amount", "position"):
             return one
     return EDGE

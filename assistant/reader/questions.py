@@ -84,6 +84,8 @@ class Sentence:
         ]
 
     def _action(self, positions: list[int]) -> Frozen | None:
+        if not self.intents:
+            return None
         chosen = positions or self.references.remembered()
         request: Frozen | None = None
         if "saved" in self.intents and not positions:

@@ -17,7 +17,13 @@ def give(cue: Mention, targets: Iterable[Mention]) -> None:
         cue.used = True
         if cue in target.cues:
             continue
-        if cue.value == "not" and "not" in target.roles and cue.text not in REFUSALS and cue.kind == "before":
+        if (
+            cue.value == "not"
+            and "not" in target.roles
+            and cue.text not in REFUSALS
+            and cue.kind == "before"
+            and cue.start < target.start
+        ):
             # "Nothing that isn't automatic". A plain "no" only repeats: "don't show me no Rams".
             target.roles.remove("not")
         else:
@@ -33,7 +39,9 @@ def reach(cue: Mention, clause: Clause) -> list[Mention]:
     if cue.value in (*REJECTIONS, "any", "tolerate", "disliked"):
         first, second = (behind, ahead) if cue.kind == "after" else (ahead, behind)
         found = _listed(cue, first)
-        turns_round = cue.value == "needless" or (cue.value != "replaced" and not any(map(is_substance, first)))
+        turns_round = (cue.value == "needless" and cue.kind == "before") or (
+            cue.value != "replaced" and not any(map(is_substance, first))
+        )
         turns_round &= (cue.value != "except" or not behind) and not cue.text.endswith(" which")
         if cue.text in ("no", "nothing", "not", "na", "never", "all", "any"):
             # "Diesel is not preferred" looks back, and a trailing "no" does not.

@@ -52,7 +52,7 @@ def _is_name(word: str, words: Vocabulary) -> bool:
 
 def _is_suspect(token: Token, words: Vocabulary) -> bool:
     word = token.text
-    if token.kind != "word" or not SHORTEST_MENDED <= len(word) <= LONGEST_MENDED:
+    if token.kind != "word" or not (SHORTEST_MENDED <= len(word) <= LONGEST_MENDED or word + word[-1] in words.names):
         return False
     if words.is_a("abroad", word):
         return False
@@ -62,43 +62,52 @@ def _is_suspect(token: Token, words: Vocabulary) -> bool:
 
 
 def _meant(word: str, words: Vocabulary, *, named: bool, capital: bool) -> list[str]:
-    """Only a word that stands as a name does is mended to a model or a town that is not in stock."""
-    if word.endswith("in") and f"{word}g" in english():
-        return [f"{word}g"]
-    # "Cheeeap", "pleaseee".
-    for length in (r"\1\1", r"\1"):
-        if (plain := re.sub(r"(.)\1{2,}", length, word)) != word and (
-            words.language.is_ordinary(plain) or plain in words.names
-        ):
-            return list(words.language.spellings.get(plain, (plain,)))
-    for heard, written in _SOUNDS_ALIKE:
-        if (respelled := word.replace(heard, written)) in words.names:
-            return [respelled]
-    slips = 2 if len(word) >= LONG_WORD else 1
-    targets = words.spelling_targets.get(word[0], [])
-    for target, distance, _index in process.extract(word, targets, scorer=OSA.distance, score_cutoff=slips):
-        if words.is_a("never_guessed", target) or (target in words.rare_targets and not named):
-            continue
-        if len(word) == LONG_WORD and len(set(word) - set(target)) > 1:
-            # Two wrong letters in seven make another word: "minicab" is no minivan.
-            continue
-        if target not in words.rare_targets or (
-            len(word) >= LETTERS_PER_SLIP * distance + 3 and word[-1] == target[-1]
-        ):
-            return [target]
-    if shuffled := [
-        one for one in targets if len(one) > 5 and one not in words.rare_targets and sorted(one) == sorted(word)
-    ]:
-        return shuffled[:1]
-    # A wrong or missing first letter, which only a longer word can outweigh.
-    for others in words.spelling_targets.values() if len(word) >= LONG_WORD - 1 else ():
-        found = process.extractOne(word, others, scorer=OSA.distance, score_cutoff=1)
-        if found and found[0] not in words.rare_targets:
-            return [found[0]]
-    if not set(word) & set("aeiou") and (meant := words.language.skeletons.get(word)):
-        return [meant]
-    for cut in range(2, len(word) - 2):
+    meant = _respelled(word, words) or _nearest(word, words, named=named)
+    if meant:
+        return list(words.language.spellings.get(meant, (meant,)))
+    for cut in range(2, len(word) - 2) if not capital else ():
         halves = [word[:cut], word[cut:]]
-        if all(half in words.language.words or half in words.names for half in halves) and not capital:
+        if all(half in words.language.words or half in words.names for half in halves):
             return halves
     return [word]
+
+
+def _respelled(word: str, words: Vocabulary) -> str:
+    """A word that was written as it sounds, drawn out, or left without its vowels."""
+    if word.endswith("in") and f"{word}g" in english() and not word.endswith("atin"):
+        return f"{word}g"
+    for length in (r"\1\1", r"\1"):
+        plain = re.sub(r"(.)\1{2,}", length, word)
+        if plain != word and (words.language.is_ordinary(plain) or plain in words.names):
+            return plain
+    sounded = (word.replace(heard, written) for heard, written in _SOUNDS_ALIKE)
+    return next((one for one in sounded if one in words.names), "") or words.language.skeletons.get(word, "")
+
+
+def _nearest(word: str, words: Vocabulary, *, named: bool) -> str:
+    """Only a word that stands as a name does is mended to a model or a town that is not in stock."""
+    targets = words.spelling_targets.get(word[0], [])
+    found = process.extract(word, targets, scorer=OSA.distance, score_cutoff=2, limit=None)
+    # A letter left out, doubled or swapped is likelier than a wrong one: "petrl" is no pearl.
+    for target, slips, _index in sorted(
+        found, key=lambda one: (one[1], not _has_no_wrong_letter(word, one[0]), one[2])
+    ):
+        rare = target in words.rare_targets
+        if words.is_a("never_guessed", target) or (rare and not named):
+            continue
+        if _has_no_wrong_letter(word, target) and (slips == 1 or (len(word) >= LONG_WORD - 1 and not rare)):
+            return target
+        # Two wrong letters in seven make another word: "minicab" is no minivan.
+        close = slips == 1 or len(word) > LONG_WORD or (len(word) == LONG_WORD and len(set(word) - set(target)) <= 1)
+        if close and (not rare or (len(word) >= LETTERS_PER_SLIP * slips + 3 and word[-1] == target[-1])):
+            return target
+    # A wrong or missing first letter, which only a longer word can outweigh.
+    for others in words.spelling_targets.values() if len(word) >= LONG_WORD - 1 else ():
+        nearest = process.extractOne(word, others, scorer=OSA.distance, score_cutoff=1)
+        if nearest and nearest[0] not in words.rare_targets:
+            return nearest[0]
+    return ""
+
+
+def _has_no_wrong_letter(word: str, target: str) -> bool:
+    return set(word) <= set(target) and len(set(target) - set(word)) <= 1

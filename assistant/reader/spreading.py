@@ -138,6 +138,7 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
         if before:
             give(cue, _refused(cue, clause, before[0], last=not after)[-1:])
         lifted = cue.says("min", "max") and clause.says("not", "drop", "remove") and cue.kind == "either"
+        lifted |= cue.says("up") and clause.opener == "so" and not clause.targets and cue.text != "add"
         if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine") or lifted or _has_an_object(cue, clause):
             continue
         earlier = [
@@ -159,7 +160,8 @@ def _refused(cue: Mention, clause: Clause, before: Clause, *, last: bool) -> lis
         return before.of_kind("value")
     if cue.says("remove", "drop") and _ends_in_pronoun(clause):
         return before.of_kind("field")
-    if cue.says("remove", "drop", "tolerate") and len(clause.mentions) == 1 and last:
+    alone = all(one is cue or one.text == "please" for one in clause.mentions)
+    if (cue.says("remove", "drop", "tolerate") or cue.text == "exclude") and alone and last:
         return [one for one in before.of_kind("value") if not one.cues]
     return []
 
@@ -167,7 +169,8 @@ def _refused(cue: Mention, clause: Clause, before: Clause, *, last: bool) -> lis
 def _has_an_object(cue: Mention, clause: Clause) -> bool:
     """“Don't care what it looks like”, “doesn't have to be pretty”."""
     unfinished = cue.says("needless") and cue.text.endswith((" what", " which", " if", " whether", " be", " have"))
-    return unfinished and (clause.beside(cue, 1) is not EDGE or cue.text.endswith(" which"))
+    chooses = cue.says("needless") and "which" in (cue.text.split()[-1], clause.beside(cue, 1).text)
+    return chooses or (unfinished and clause.beside(cue, 1) is not EDGE)
 
 
 def _ends_in_pronoun(clause: Clause) -> bool:
@@ -177,6 +180,9 @@ def _ends_in_pronoun(clause: Clause) -> bool:
 
 def _remark_on(cue: Mention, clause: Clause) -> None:
     targets = clause.targets
+    if cue.text.startswith("if you have") and clause.says("want") and targets[-1].field in ("make_model", "body"):
+        # "I am looking for a Telluride, if you have one" is only polite.
+        return
     if cue.value in MEASURES:
         give(cue, [one for one in targets if one.amount and not one.has(*BOUNDS, "soft")][-1:])
     elif cue.value == "needless" and (targets[-1].has("soft") or (clause.says("want") and targets[-1].kind == "value")):

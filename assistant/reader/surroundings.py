@@ -94,10 +94,14 @@ def field_word(mention: Mention, clause: Clause) -> str:
     index = clause.mentions.index(mention)
     before = _field_within(clause.mentions[:index][::-1], 6)
     after = _field_within(clause.mentions[index + 1 :], 4)
-    if before and before.used and before not in mention.cues:
+    forgotten = before is not None and before.has("drop", "remove") and not mention.has("drop", "remove")
+    if before and (forgotten or (before.used and before not in mention.cues)):
         before = None
     later = clause.mentions[clause.mentions.index(after) + 1 :] if after else []
-    parted = any(one.is_word("and", "with") or one.kind == "field" for one in later[:2])
+    parted = any(one.is_word("and", "with") or (one.kind == "field" and not before) for one in later[:2])
+    parted |= bool(
+        after and after.field == "range" and mention.amount and mention.amount.unit in ("mi", "km") and not before
+    )
     leads_on = any(one.amount for one in later[:3]) and not parted
     # In "250 miles of range within 100 miles of Dallas", each figure says what it measures.
     leads_on &= clause.beside(mention, 1).text != "of" and not any(reaches_a_place(one, clause) for one in later[:3])

@@ -81,6 +81,9 @@ class UnitlessMeasurer:
             return ""
         if word and could_be(amount, word, self.market):
             return word
+        if mention.text in ("one", "two", "three") and mention.has(*SHIFTS) and len(self.clauses) > 1:
+            # "Two more: no Jeeps, and..."
+            return "aside"
         return (
             self._shifted(amount)
             if mention.has(*SHIFTS)

@@ -101,8 +101,8 @@ class ValueWisher(Drafter):
             return "remove"
         if (
             not self.held.must
-            and lead[0] == "the"
-            and any(cue.kind == "after" and " not " in cue.text for cue in mention.cues)
+            and "the" in lead
+            and any(cue.kind == "after" and (" not " in cue.text or " too " in cue.text) for cue in mention.cues)
         ):
             # With no search yet, "the Qashqai won't cut it" is the one that they have.
             return ""
@@ -128,7 +128,10 @@ class ValueWisher(Drafter):
         if afterthought and not is_held and not is_banned and name in ("features", "colour"):
             # "A sunroof, not compulsory".
             mention.roles.add("soft")
-        if mention.has(*FORGETTING) and not mention.has("soft"):
+        welcomed = (
+            mention.has("also", "ok") and mention.has("needless") and not (is_held or is_banned) and name != "features"
+        )
+        if mention.has(*FORGETTING) and not (mention.has("soft") or welcomed):
             stays_out = is_banned and any(cue.text == "out" for cue in mention.cues)
             rules_out = stays_out or (mention.has("remove") and not (is_held or is_banned) and name != "features")
             narrower = any(value.startswith(f"{held} ") for held in self._wanted(name))

@@ -197,8 +197,20 @@ def language(market: Market) -> Language:
     )
     local = [name for name, named in built.names.items() if any(one.local for one in named)]
     towns = [name for name, places in place_names(market).items() if places[0].population >= WELL_KNOWN_POPULATION]
-    built.spelling_targets = (*sorted(meaningful), *local, *sorted(built.words - meaningful), *towns)
-    built.skeletons = {re.sub(r"(?<!^)[aeiou]", "", word): word for word in sorted(built.words, key=len, reverse=True)}
+    whole = sorted(
+        word
+        for word, meaning in built.phrases.entries.items()
+        if " " not in word and meaning.kind not in ("word", "wish")
+    )
+    built.spelling_targets = (
+        *(one for one in whole if one in meaningful),
+        *local,
+        *whole,
+        *sorted(built.words),
+        *towns,
+    )
+    longest_first = sorted(built.words, key=lambda word: (-len(word), word))
+    built.skeletons = {re.sub("[aeiou]", "", word): word for word in longest_first if word[0] not in "aeiou"}
     built.rare_targets = frozenset((*towns, *(name for name in local if all(one.model for one in built.names[name]))))
     return built
 

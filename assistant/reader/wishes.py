@@ -3,7 +3,7 @@
 from assistant.reader.afterthoughts import AfterthoughtWisher
 from assistant.reader.drafts import FORGETTING, Draft, field_of, radius_part
 from assistant.reader.figure_wishes import FigureWisher
-from assistant.reader.mention import Clause, Mention
+from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention
 from assistant.reader.order_wishes import ORDERS, OrderWisher
 from assistant.reader.reach import STRENGTHS
 from search.change_request import wanted_part
@@ -56,7 +56,9 @@ class Wisher(AfterthoughtWisher, FigureWisher, OrderWisher):
             self._draft("remove", field_of(clause.of_kind("field")[0].field), mention, part="max")
         elif mention.kind == "unlimited":
             mention.used = True
-            if not self._said(mention.value, "radius") and not clause.says("not"):
+            # "Anywhere from 18 to 27k" is no place.
+            ranging = clause.beside(mention, 1).text in ("from", "between") or clause.beside(mention, 1).says(*BOUNDS)
+            if not (self._said(mention.value, "radius") or clause.says("not") or ranging):
                 self._draft("remove", field_of(mention.value), mention, **radius_part(mention.value))
 
     def _field(self, mention: Mention, clause: Clause) -> None:
@@ -125,5 +127,5 @@ def _welcomes_others(mention: Mention, clause: Clause) -> bool:
 
 def _denies_a_limit(mention: Mention, clause: Clause) -> bool:
     """“No budget” and “no mileage limit” lift one. “I can't pay much” does not."""
-    cue = next(cue for cue in mention.cues if cue.value == "not")
+    cue = next((cue for cue in mention.cues if cue.value == "not"), EDGE)
     return cue.text in ("no", "without") or mention.has("max", "min") or clause.beside(cue, 1).text == "have"

@@ -26,8 +26,6 @@ def _joining(word: Word) -> Sense | None:
     bound = word.mention
     if bound.kind != "after" or bound.value not in _LEADING or not word.text.startswith(("and ", "or ", "& ")):
         return None
-    if word.text in ("and up", "and lower") and word.after.amount and not word.earlier:
-        return "before", "up" if word.text == "and up" else "down"
     if word.text.startswith("and ") and word.after.text in ("to", "a", "the", "that"):
         return "word", "and"
     is_closed = not word.before.amount or any(one.says(*BOUNDS) for one in word.earlier[-2:])
@@ -48,7 +46,7 @@ def _before(word: Word, figure: Amount) -> Sense | None:
         silence([word.after])
         word.after.amount = None
         return FILLER
-    moved = word.before.kind == "field" or word.before.text in ("it", "is", "") or word.before.says("min", "max")
+    moved = word.before.kind == "field" or word.before.text in ("it", "is", "and", "") or word.before.says("min", "max")
     if word.text in ("up", "down") and moved and not figure.is_year:
         return "before", word.text
     if word.text in ("+", "plus", "minus") and word.last_target is EDGE:
@@ -93,7 +91,12 @@ def _after(word: Word, figure: Amount) -> Sense | None:
     aged = figure.unit == "years" and word.text.removesuffix(" than") in ("older", "newer")
     if word.text == "lower" or (aged and not word.figure_follows):
         return "after", "up" if word.text.startswith("newer") else "down"
-    if word.text.startswith(("fewer ", "less ")) and cue.value == "mileage_asc" and figure.scale > 1:
+    if (
+        word.text.startswith(("fewer ", "less "))
+        and cue.value == "mileage_asc"
+        and figure.scale == 1000
+        and len(word.earlier) <= 2
+    ):
         # "10k fewer miles".
         word.before.amount = replace(figure, unit="odometer")
         return "after", "down"

@@ -28,7 +28,9 @@ def _of_a_rival(word: Word) -> Sense | None:
     wish, rival = word.last_target, word.next_target
     if not (wish.kind == rival.kind == "value" and wish.field == rival.field != "needs" and rival in word.rest[:2]):
         return None
-    if word.text == "over" and word.before is wish:
+    if word.before is wish and (
+        word.text == "over" or (word.text == "to" and any(one.says("soft") for one in word.earlier))
+    ):
         wish.roles.add("soft")
         return "before", "replaced"
     replacing = word.mention.is_word("with", "by") and any(one.text == "replace" for one in word.earlier)
@@ -93,7 +95,7 @@ def _is_a_hedge(word: Word) -> bool:
     goes_on = any(
         (one.kind in ("value", "position", "sort") and one.field != "needs")
         or (one.amount and one.amount.unit != "time")
-        or (one.says("ok", "also") and one.text not in ("work", "too", "welcome"))
+        or (one.says("ok", "also") and one.text not in ("work", "welcome") and word.last_target.field != "features")
         or (one.says("want") and not one.text.startswith("after"))
         for one in word.rest
     )
