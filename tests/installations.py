@@ -90,7 +90,7 @@ class Installation:
         ours = ("FORECOURT_", "OPENAI_", "DATABASE_URL", "CELERY_", "DJANGO_")
         self.folder = folder
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-        self.env |= {"FORECOURT_DATA_DIR": folder, "FORECOURT_ADDRESS_MESSAGES_AN_HOUR": "10000000", **settings}
+        self.env |= {"FORECOURT_DATA_DIR": folder, "FORECOURT_ADDRESS_MESSAGES_A_DAY": "10000000", **settings}
         self.env["DJANGO_SETTINGS_MODULE"] = "assistant.site.settings"
 
     def python(self, *arguments):

@@ -10,9 +10,10 @@ from assistant.chat.cards import card
 from assistant.chat.chips import chips
 from assistant.chat.pages import conversation_in_use, fragment, page, shortlist_of, wants_fragment
 from assistant.chat.price_plot import price_plot
+from assistant.chat.rate_limits import count_against_limits
 from assistant.chat.refusals import refusal_of
 from assistant.chat.screen import unnumbered
-from assistant.chat.sending import count_against_limits, known_visitor
+from assistant.chat.sending import known_visitor
 from assistant.chat.sharing import adopting
 from assistant.chat.specifications import specifications, structured_data
 from assistant.models import Conversation
@@ -103,7 +104,7 @@ def save(request: HttpRequest) -> HttpResponse:
                 raise Refused(SHORTLIST_FULL)
             change_shortlist(visitor, {found.pk: found.price}, keep=keep)
     except Refused as refusal:
-        return refusal_of(str(refusal))
+        return refusal_of(str(refusal), refusal.status)
     if not wants_fragment(request):
         return redirect("shortlist")
     button = {"stock_id": found.stock_id, "title": str(found), "saved": keep}

@@ -16,7 +16,7 @@ from assistant.chat.filters import FilterForm
 from assistant.chat.pages import conversations_of, fragment, latest_or_new, note_opened, page, wants_fragment
 from assistant.chat.refusals import refusal_of
 from assistant.chat.screen import progress, screen
-from assistant.chat.sending import TooFast, send, whole_number
+from assistant.chat.sending import send, whole_number
 from assistant.chat.visitor import own_conversation
 from assistant.models import Conversation, Run
 from assistant.models.review import record_feedback, retention_days
@@ -61,11 +61,11 @@ def _sent(request: HttpRequest, public_id: uuid.UUID, message: str | Action) -> 
     try:
         return _update(request, send(request, public_id, message))
     except Refused as refusal:
-        status = 429 if isinstance(refusal, TooFast) else 400
         if wants_fragment(request):
-            return refusal_of(str(refusal), status)
+            return refusal_of(str(refusal), refusal.status)
         draft = storable(request.POST.get("text", ""))
-        return _chat_page(request, _own_or_unstarted(request, public_id), status, problem=str(refusal), draft=draft)
+        own = _own_or_unstarted(request, public_id)
+        return _chat_page(request, own, refusal.status, problem=str(refusal), draft=draft)
 
 
 @require_safe

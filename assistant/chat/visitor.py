@@ -5,10 +5,12 @@ Their signed token is in a cookie. In a frame on another site, where browsers wi
 
 import uuid
 from datetime import timedelta
+from ipaddress import IPv6Address, IPv6Network, ip_address
 
 from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.crypto import salted_hmac
 
 from assistant.models import Channel, Conversation
 
@@ -16,6 +18,8 @@ COOKIE = "forecourt_visitor"
 HEADER = "Forecourt-Visitor"
 REMEMBERED_FOR = timedelta(days=365)
 SALT = "forecourt.visitor"
+# Shared by every request whose proxy gave no readable address.
+UNKNOWN_ADDRESS = "0.0.0.0"
 
 
 def new_token() -> str:
@@ -51,5 +55,17 @@ def own_conversation(request: HttpRequest, public_id: uuid.UUID) -> Conversation
 
 
 def address_of(request: HttpRequest) -> str:
-    """The visitor's network address. Behind a trusted proxy the server has already put the real one here."""
-    return str(request.META.get("REMOTE_ADDR", ""))
+    """The network address that limits count by. Behind a trusted proxy the server has already put the real one here."""
+    try:
+        address = ip_address(request.META.get("REMOTE_ADDR", ""))
+    except ValueError:
+        return UNKNOWN_ADDRESS
+    if isinstance(address, IPv6Address):
+        # One subscriber can send from any address in a /64.
+        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False).network_address)
+    return str(address)
+
+
+def address_digest(request: HttpRequest) -> str:
+    """Stands for the address where it is kept with what a shopper said."""
+    return salted_hmac("forecourt.address", address_of(request), algorithm="sha256").hexdigest()[:32]

@@ -15,10 +15,10 @@ from assistant.models.throttle import allow
 from search.jobs.work import submit
 from search.models import Vehicle
 
-WINDOW = timedelta(hours=1)
-MOST_BY_VISITOR = 10
+WINDOW = timedelta(days=1)
+MOST_BY_VISITOR = 20
 # Many shoppers can share one address, in an office or on a mobile network.
-MOST_BY_ADDRESS = 30
+MOST_BY_ADDRESS = 60
 
 
 class NotConfirmed(Exception):
@@ -51,7 +51,7 @@ def confirm_enquiry(
         vehicle = Vehicle.objects.filter(pk=shown.vehicle.id).first()
     limits = {f"enquiry:{conversation.visitor}": MOST_BY_VISITOR, f"enquiry:{address}": MOST_BY_ADDRESS}
     if not all(allow(name, limit, WINDOW) for name, limit in limits.items()):
-        raise TooMany(_("That is a lot of enquiries, so this one was not sent. Please try again in an hour."))
+        raise TooMany(_("That is a lot of enquiries, so this one was not sent. Please try again tomorrow."))
     enquiry = Enquiry.objects.create(
         key=key, conversation=conversation, vehicle=vehicle, particulars=shown.as_json(), site=site, **answers
     )

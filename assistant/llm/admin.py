@@ -22,7 +22,10 @@ class ModelSettingsAdmin(admin.ModelAdmin[ModelSettings]):
     readonly_fields = ("status", "used_today")
     fieldsets = (
         (None, {"fields": ("status", "advice")}),
-        (gettext_lazy("Limits"), {"fields": ("seconds", "visitor_tokens", "day_tokens", "used_today")}),
+        (
+            gettext_lazy("Limits"),
+            {"fields": ("seconds", "visitor_tokens", "address_tokens", "day_tokens", "used_today")},
+        ),
         (
             gettext_lazy("Prices"),
             {

@@ -2,7 +2,6 @@
 
 import random
 import time
-import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -13,6 +12,7 @@ from assistant.llm import budget, outages
 from assistant.llm.contract import KEEP_ALIVE_SECONDS, Model, ModelFailure, Request
 from assistant.llm.limits import Limits
 from assistant.llm.responses import usage_of
+from assistant.models import Conversation
 
 BACKOFF_SECONDS = 0.4
 # A try with less time than this would only be paid for.
@@ -37,7 +37,7 @@ class Asker:
 
     model: Model
     limits: Limits
-    visitor: uuid.UUID | None
+    conversation: Conversation
     # On the monotonic clock.
     deadline: float
     tokens_left: int
@@ -79,7 +79,7 @@ class Asker:
         if used > self.tokens_left:
             raise ModelFailure("The tokens for this message are spent.", limit="run_tokens")
         with transaction.atomic():
-            reservation = budget.reserve(used, self.visitor, self.limits)
+            reservation = budget.reserve(used, self.conversation, self.limits)
             self.before_try()
         exchange.tries += 1
         try:

@@ -1,7 +1,6 @@
 """Tokens are reserved before each try, so that the caps hold across workers, crashes and timeouts."""
 
 import json
-import uuid
 from dataclasses import dataclass
 from datetime import date
 
@@ -11,6 +10,7 @@ from django.utils import timezone
 
 from assistant.llm.contract import ModelFailure, Request
 from assistant.llm.limits import Limits
+from assistant.models import Conversation
 from assistant.models.agent import EVERYONE, TokenUse
 
 # English and JSON run at about four, so this errs towards reserving too much.
@@ -35,12 +35,14 @@ class Reservation:
                 TokenUse.objects.filter(day=self.day, spender=spender).update(tokens=F("tokens") + used - self.tokens)
 
 
-def reserve(tokens: int, visitor: uuid.UUID | None, limits: Limits) -> Reservation:
-    """Everyone draws on the day's cap as well as their own, so a new cookie buys nothing beyond it."""
+def reserve(tokens: int, conversation: Conversation, limits: Limits) -> Reservation:
+    """A visitor draws on their address's cap and the day's as well as their own, so a new cookie buys little."""
     day = timezone.localdate()
     caps = {EVERYONE: ("day_tokens", "Today's tokens are spent.")}
-    if visitor:
-        caps[str(visitor)] = ("visitor_tokens", "This visitor's tokens for today are spent.")
+    if conversation.address_digest:
+        caps[conversation.address_digest] = ("address_tokens", "This network address's tokens for today are spent.")
+    if conversation.visitor:
+        caps[str(conversation.visitor)] = ("visitor_tokens", "This visitor's tokens for today are spent.")
     with transaction.atomic():
         TokenUse.objects.bulk_create([TokenUse(day=day, spender=spender) for spender in caps], ignore_conflicts=True)
         for spender, (limit, reason) in caps.items():

@@ -10,6 +10,7 @@ class Limits:
 
     seconds: float
     visitor_tokens: int
+    address_tokens: int
     day_tokens: int
     rounds: int = 4
     calls_a_round: int = 8
@@ -22,7 +23,7 @@ class Limits:
 
     @classmethod
     def of(cls, chosen: ModelSettings) -> Self:
-        return cls(seconds=chosen.seconds, visitor_tokens=chosen.visitor_tokens, day_tokens=chosen.day_tokens)
+        return cls(chosen.seconds, chosen.visitor_tokens, chosen.address_tokens, chosen.day_tokens)
 
     @property
     def seconds_a_try(self) -> float:

@@ -61,6 +61,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("visitor", models.UUIDField(editable=False, null=True)),
+                ("address_digest", models.CharField(blank=True, editable=False, max_length=32)),
                 ("title", models.CharField(blank=True, max_length=120, verbose_name="First message")),
                 ("state", models.JSONField(default=dict, editable=False)),
                 ("accepted", models.IntegerField(default=0, editable=False)),
@@ -337,6 +338,14 @@ class Migration(migrations.Migration):
                 (
                     "visitor_tokens",
                     models.PositiveBigIntegerField(default=500000, verbose_name="Tokens a visitor a day"),
+                ),
+                (
+                    "address_tokens",
+                    models.PositiveBigIntegerField(
+                        default=1000000,
+                        help_text="For all the visitors who share one.",
+                        verbose_name="Tokens a network address a day",
+                    ),
                 ),
                 (
                     "day_tokens",

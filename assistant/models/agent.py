@@ -39,6 +39,9 @@ class ModelSettings(models.Model):
         help_text=_("After this long the built-in reader answers instead."),
     )
     visitor_tokens = models.PositiveBigIntegerField(_("Tokens a visitor a day"), default=500_000)
+    address_tokens = models.PositiveBigIntegerField(
+        _("Tokens a network address a day"), default=1_000_000, help_text=_("For all the visitors who share one.")
+    )
     day_tokens = models.PositiveBigIntegerField(
         _("Tokens a day"), default=5_000_000, help_text=_("For all visitors and replays together.")
     )
@@ -77,7 +80,7 @@ class ModelSettings(models.Model):
 
 
 class TokenUse(models.Model):
-    """The tokens used or reserved in one day, by one visitor or by everyone."""
+    """The tokens used or reserved in one day, by one visitor, one network address or everyone."""
 
     day = models.DateField()
     spender = models.CharField(max_length=36)

@@ -1,13 +1,17 @@
 import uuid
 from collections.abc import Mapping
+from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from search.jobs.periodic import every
 from search.models import Vehicle
 
 MOST_SHORTLISTED = 48
+# By then the cookie that it was saved under has expired.
+KEPT_FOR = timedelta(days=365)
 SHORTLIST_FULL = _("Your shortlist is full. Take a vehicle off it first.")
 
 
@@ -37,3 +41,8 @@ def change_shortlist(visitor: uuid.UUID, prices: Mapping[int, int], *, keep: boo
         ShortlistEntry.objects.bulk_create(entries, ignore_conflicts=True)
     else:
         ShortlistEntry.objects.filter(visitor=visitor, vehicle__in=prices).delete()
+
+
+@every(timedelta(days=1))
+def forget_old_shortlist_entries() -> None:
+    ShortlistEntry.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()

@@ -26,7 +26,7 @@ if FORECOURT_MARKET not in ("", *MARKETS):
     raise ImproperlyConfigured(f"FORECOURT_MARKET is {FORECOURT_MARKET!r}. Choose one of {', '.join(MARKETS)}.")
 FORECOURT_ROUTING = env.str("FORECOURT_ROUTING", "") or "auto"
 FORECOURT_PRIVATE_ADDRESSES = env.bool("FORECOURT_PRIVATE_ADDRESSES", False)
-FORECOURT_ADDRESS_MESSAGES_AN_HOUR = env.int("FORECOURT_ADDRESS_MESSAGES_AN_HOUR", 3000)
+FORECOURT_ADDRESS_MESSAGES_A_DAY = env.int("FORECOURT_ADDRESS_MESSAGES_A_DAY", 2500)
 OPENAI_MODEL = env.str("OPENAI_MODEL", "")
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
@@ -112,8 +112,13 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 # By address, so that a stranger can't lock a named user out from everywhere.
 AXES_LOCKOUT_PARAMETERS = ["ip_address"]
+AXES_CLIENT_IP_CALLABLE = "assistant.chat.visitor.address_of"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
+# Otherwise every try during a lock is stored, without end.
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+# The log names the address, which an operator needs to block or release it.
+AXES_SENSITIVE_PARAMETERS = ["username"]
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 AXES_VERBOSE = False

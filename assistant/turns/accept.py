@@ -18,6 +18,8 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 class Refused(Exception):
     """The message was not taken in. The text says why, in words for the shopper."""
 
+    status = 400
+
 
 def storable(text: str) -> str:
     return UNSTORABLE.sub("\ufffd", text)

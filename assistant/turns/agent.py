@@ -46,7 +46,7 @@ class Agent:
         self.asker = Asker(
             model,
             self.limits,
-            turn.conversation.visitor,
+            turn.conversation,
             deadline=time.monotonic() + self.limits.seconds - sum(step.milliseconds for step in earlier) / 1000,
             tokens_left=self.limits.run_tokens - sum(step.data["charged_tokens"] for step in earlier),
             before_try=turn.count_model_call,

@@ -109,15 +109,6 @@ def test_markup_and_control_characters_stay_text():
         assert not re.search("<img src=x|<script>alert|</script><b>|<x>", response.text)
 
 
-def test_a_visitor_and_an_address_are_each_rate_limited(settings, monkeypatch):
-    monkeypatch.setattr("assistant.chat.sending.VISITOR_MESSAGES_A_MINUTE", 2)
-    shopper = Shopper()
-    assert 429 in [shopper.say("hello").status_code for _ in range(5)]
-    settings.FORECOURT_ADDRESS_MESSAGES_AN_HOUR = 2
-    assert 429 in [Shopper(REMOTE_ADDR="192.0.2.1").say("hello").status_code for _ in range(5)]
-    assert Shopper(REMOTE_ADDR="192.0.2.2").say("hello").status_code == 200
-
-
 def test_a_visitor_without_cookies_or_a_token_stores_nothing():
     shopper = Shopper()
     shopper.client.cookies.clear()

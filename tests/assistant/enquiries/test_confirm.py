@@ -34,7 +34,7 @@ def shopper():
 
 @pytest.fixture
 def one_window(monkeypatch):
-    """The limits count by the clock's hour, which a test must not run over."""
+    """The limits count by the calendar's day, which a test must not run over."""
     monkeypatch.setattr(throttle.timezone, "now", lambda: datetime(2030, 1, 1, 12, 30, tzinfo=UTC))
 
 
@@ -201,7 +201,7 @@ def test_a_visitor_is_limited_and_a_repeat_does_not_count(shopper, one_window):
     page = shopper.draft()
     assert shopper.send(page).status_code == 429
     answer = shopper.send(page, HTMX, message="Keep this")
-    assert (answer.status_code, "try again in an hour" in answer.text, "Keep this" in answer.text) == (200, True, True)
+    assert (answer.status_code, "try again tomorrow" in answer.text, "Keep this" in answer.text) == (200, True, True)
     assert Enquiry.objects.count() == confirm.MOST_BY_VISITOR
 
 

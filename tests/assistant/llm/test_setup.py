@@ -58,7 +58,8 @@ def test_an_admin_sees_a_failure_until_a_request_works(say):
 def test_an_admin_sets_the_switch_the_caps_and_both_prices(admin_client, stock):
     page = admin_client.get(reverse("admin:assistant_modelsettings_changelist"), follow=True)
     assert "No model is active" in page.text
-    form = {"advice": "on", "seconds": 60, "visitor_tokens": 10, "day_tokens": 20, "input_price": "0.25"}
+    form = {"advice": "on", "seconds": 60, "input_price": "0.25"}
+    form |= {"visitor_tokens": 10, "address_tokens": 15, "day_tokens": 20}
     assert "Give both" in admin_client.post(page.request["PATH_INFO"], form).text
     admin_client.post(page.request["PATH_INFO"], form | {"output_price": "2"})
     saved = ModelSettings.current()

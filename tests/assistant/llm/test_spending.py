@@ -13,7 +13,9 @@ from assistant.llm.contract import ModelFailure
 from assistant.llm.limits import Limits
 from assistant.models import Conversation
 from assistant.models.agent import ModelSettings, Outage, tokens_today
-from assistant.turns.running import converse
+from assistant.turns.running import RUNS, converse
+from search.jobs.work import run_job
+from tests.assistant.chat.shopper import Shopper
 from tests.scripted_model import USAGE, calls, stall, status, tool
 
 HELLO = tool("small_talk", topic="greeting")
@@ -64,10 +66,26 @@ def test_a_new_cookie_does_not_escape_the_days_cap(say):
     assert converse(Conversation.objects.create(visitor=uuid.uuid4()), "hi").limit == "day_tokens"
 
 
+def test_new_cookies_at_one_address_leave_the_days_tokens_to_others(stock, model):
+    def limit_reached_from(address):
+        shopper = Shopper(REMOTE_ADDR=address)
+        shopper.say("hi")
+        run_job(RUNS, shopper.conversation.pk)
+        return shopper.conversation.runs.get().limit
+
+    ModelSettings.objects.create(address_tokens=30_000)
+    model.script(costing(28_000), calls(HELLO))
+    addresses = ("2001:db8::1", "2001:db8::2", "192.0.2.1")
+    assert list(map(limit_reached_from, addresses)) == ["", "address_tokens", ""]
+    assert len(model.requests) == 2
+
+
 def test_the_cap_holds_across_workers(transactional_db):
+    limits = Limits(seconds=1, visitor_tokens=100, address_tokens=100, day_tokens=550)
+
     def reserve(_number):
         try:
-            return bool(budget.reserve(100, uuid.uuid4(), Limits(seconds=1, visitor_tokens=100, day_tokens=550)))
+            return bool(budget.reserve(100, Conversation(visitor=uuid.uuid4()), limits))
         except ModelFailure:
             return False
         finally:

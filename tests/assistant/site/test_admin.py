@@ -1,12 +1,14 @@
 from io import BytesIO
 
 import pytest
+from axes.models import AccessAttempt
 from django.conf import settings
 from django.contrib.auth.models import Group, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse_lazy
 from PIL import Image
 
+from assistant.logs import JsonFormatter
 from search.jobs.periodic import tick
 
 pytestmark = pytest.mark.django_db
@@ -28,16 +30,22 @@ def test_each_ready_made_group_reaches_its_own_pages_alone(client, group):
     assert client.get("/admin/assistant/business/", follow=True).status_code == 403
 
 
-def test_guessing_passwords_locks_out_that_address_alone(client):
+@pytest.mark.parametrize(
+    ("guessing", "logged", "other"),
+    [("192.0.2.100", "192.0.2.100", "192.0.2.2"), ("2001:db8:0:1::{}", "2001:db8:0:1::", "2001:db8:0:2::1")],
+)
+def test_guessing_passwords_locks_out_that_address_alone(client, caplog, guessing, logged, other):
     User.objects.create_superuser("owner", password="right horse battery")
 
-    def sign_in(password, address):
-        return client.post("/admin/login/", {"username": "owner", "password": password}, REMOTE_ADDR=address)
+    def sign_in(password, address, name="owner"):
+        return client.post("/admin/login/", {"username": name, "password": password}, REMOTE_ADDR=address)
 
-    for _ in range(settings.AXES_FAILURE_LIMIT):
-        sign_in("wrong", "192.0.2.1")
-    assert sign_in("right horse battery", "192.0.2.1").status_code == 429
-    assert sign_in("right horse battery", "192.0.2.2").status_code == 302
+    for number in range(settings.AXES_FAILURE_LIMIT + 5):
+        sign_in("wrong", guessing.format(number), f"guess{number}")
+    assert AccessAttempt.objects.count() == settings.AXES_FAILURE_LIMIT
+    assert logged in JsonFormatter().format(caplog.records[0])
+    assert sign_in("right horse battery", guessing.format(99)).status_code == 429
+    assert sign_in("right horse battery", other).status_code == 302
 
 
 def test_the_front_page_says_whether_background_work_is_running(admin_client):

@@ -88,13 +88,13 @@ def test_the_demo_makes_samples_and_an_admin_whose_password_is_shown_once():
         assert made.forecourt("shell", "-v0", "-c", check).split() == ["True", "True"]
 
 
-def test_the_production_set_up_passes_the_deployment_checks_and_believes_only_its_proxy():
-    with installation(FORECOURT_URL="https://cars.example.com", FORECOURT_ADDRESS_MESSAGES_AN_HOUR="1") as made:
+def test_the_production_set_up_passes_the_deployment_checks_and_limits_by_its_proxys_word():
+    with installation(FORECOURT_URL="https://cars.example.com", FORECOURT_ADDRESS_MESSAGES_A_DAY="1") as made:
         made.forecourt("check", "--deploy", "--fail-level", "WARNING")
-        with made.serving() as server:
-            assert httpx2.get(server.url, trust_env=False).status_code == 301
+        with made.serving() as one, made.serving() as other:
+            assert httpx2.get(one.url, trust_env=False).status_code == 301
 
-            def status(forwarded_for):
+            def status(server, forwarded_for):
                 proxied = {"Host": "cars.example.com", "X-Forwarded-Proto": "https", "X-Forwarded-For": forwarded_for}
                 visitor = Visitor(server.url, Origin="https://cars.example.com", **proxied)
                 # The cookies are marked secure, so this plain client would hold them back.
@@ -102,8 +102,10 @@ def test_the_production_set_up_passes_the_deployment_checks_and_believes_only_it
                 return visitor.say("hello").status_code
 
             # What stands before the proxy's own entry is whatever the visitor chose to send.
-            assert 429 in [status(f"198.51.100.{number}, 192.0.2.1") for number in range(3)]
-            assert status("192.0.2.2") == 200
+            assert [status(one, "198.51.100.1, 192.0.2.1"), status(other, "198.51.100.2, 192.0.2.1")] == [200, 429]
+            assert status(other, "192.0.2.2") == 200
+            assert [status(one, "2001:db8::1"), status(other, "2001:db8::2")] == [200, 429]
+            assert status(one, "2001:db8:0:1::1") == 200
 
 
 @pytest.mark.parametrize("command", ["export_stock", "mcp"])
