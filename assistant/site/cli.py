@@ -1,6 +1,7 @@
 import gc
 import os
 import sys
+from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -8,6 +9,9 @@ from django.db import OperationalError, ProgrammingError
 
 
 def main() -> None:
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(f"Forecourt {version('forecourt')}")
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assistant.site.settings")
     # At Python's default, collecting takes a tenth of a large import and causes pauses in a turn.
     gc.set_threshold(50_000)

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import httpx2
@@ -111,3 +112,8 @@ def test_the_production_set_up_passes_the_deployment_checks_and_limits_by_its_pr
 @pytest.mark.parametrize("command", ["export_stock", "mcp"])
 def test_a_command_in_the_wrong_folder_says_what_to_set(command, tmp_path):
     assert "FORECOURT_DATA_DIR" in failure(Installation(str(tmp_path), {}), command)
+
+
+def test_the_version_is_forecourts_own(tmp_path):
+    version = tomllib.loads(Path("pyproject.toml").read_text())["project"]["version"]
+    assert Installation(str(tmp_path), {}).forecourt("--version") == f"Forecourt {version}\n"

@@ -79,10 +79,11 @@ def test_photos_are_redrawn_and_served_inert(staff, client):
     page = f"{LIST}{add_vehicle(photos=['https://p.test/a.jpg']).pk}/change/"
     staff.post(page, opened(staff, page, uploads=[picture("red"), picture("blue")]))
     [photos] = stock("photos")
-    served = client.get(photos[1])
+    served = client.get(photos[1], headers={"Accept-Encoding": "gzip"})
     image = Image.open(io.BytesIO(served.getvalue()))
     assert (len(photos), image.size, dict(image.getexif())) == (3, (1600, 800), {})
     assert (served["Content-Type"], served["X-Content-Type-Options"]) == ("image/jpeg", "nosniff")
+    assert "Content-Encoding" not in served
     assert client.get(f"/photos/{'0' * 32}.jpg").status_code == 404
 
 
