@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from django.utils.translation import gettext_lazy
+
 KM_PER_MILE = 1.609344
 KG_PER_POUND = 0.45359237
 
@@ -49,4 +51,25 @@ MARKETS = {
         Market("in", "INR", "en_IN", "km", "kg", "km/l", 4.54609),
         Market("eu", "EUR", "en_IE", "km", "kg", "km/l", 4.54609),
     )
+}
+# Where a market has its own word for a field or a value.
+LOCAL_WORDS = {
+    "us": {"petrol": gettext_lazy("Gas"), "grey": gettext_lazy("Gray"), "colour": gettext_lazy("Color")},
+    "uk": {
+        "sedan": gettext_lazy("Saloon"),
+        "wagon": gettext_lazy("Estate"),
+        "minivan": gettext_lazy("MPV"),
+        "truck": gettext_lazy("Lorry"),
+        "certified": gettext_lazy("Approved used"),
+        "transmission": gettext_lazy("Gearbox"),
+        "backup_camera": gettext_lazy("Reversing camera"),
+        "navigation": gettext_lazy("Sat nav"),
+        "tow_hitch": gettext_lazy("Tow bar"),
+    },
+    "in": {
+        "minivan": gettext_lazy("MUV"),
+        "mileage": gettext_lazy("Km driven"),
+        "backup_camera": gettext_lazy("Reverse camera"),
+    },
+    "eu": {"wagon": gettext_lazy("Estate"), "minivan": gettext_lazy("MPV"), "tow_hitch": gettext_lazy("Tow bar")},
 }

@@ -9,7 +9,8 @@ from functools import cached_property
 
 from search.catalogue import catalogue
 from search.constraints import Condition
-from search.markets import Market
+from search.fields import FIELDS
+from search.markets import LOCAL_WORDS, Market
 from search.places import find_places
 from search.text import fold
 
@@ -84,6 +85,27 @@ class StockNames:
         for place in self.places:
             found.setdefault(fold(place.city), []).append(place)
         return found
+
+    @cached_property
+    def _values_by_field(self) -> dict[str, dict[str, str]]:
+        local = LOCAL_WORDS[self.market.code]
+        return {
+            name: {key: str(local.get(key, label)) for key, label in FIELDS[name].values.items()}
+            | {key: label.name for key, label in self.labels_of(name).items()}
+            for name in FIELDS
+        }
+
+    def values_of(self, field_name: str) -> Mapping[str, str]:
+        """The label of each listed value, in the market's words. Empty for a figure, a model, a trim or a place."""
+        return self._values_by_field[field_name]
+
+    def value_named(self, field_name: str, typed: str) -> str | None:
+        """The listed value that staff mean by its key, its label or the market's word for it."""
+        usual = FIELDS[field_name].values
+        for key, label in self.values_of(field_name).items():
+            if fold(typed) in (fold(key), fold(label), fold(str(usual.get(key, key)))):
+                return key
+        return None
 
     def labels_of(self, field_name: str) -> Mapping[str, Label]:
         """The values that staff define for a field. Empty for any field but tags and needs."""

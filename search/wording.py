@@ -5,35 +5,14 @@ from functools import lru_cache
 
 from babel.numbers import format_currency, format_decimal
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from search.constraints import Condition
 from search.fields import FIELDS, Unit
-from search.markets import Market
+from search.markets import LOCAL_WORDS, Market
 from search.names import StockNames
 from search.recheck import Live
 
 LAKH, CRORE = 100_000, 10_000_000
-LOCAL_WORDS = {
-    "us": {"petrol": gettext_lazy("Gas"), "grey": gettext_lazy("Gray"), "colour": gettext_lazy("Color")},
-    "uk": {
-        "sedan": gettext_lazy("Saloon"),
-        "wagon": gettext_lazy("Estate"),
-        "minivan": gettext_lazy("MPV"),
-        "truck": gettext_lazy("Lorry"),
-        "certified": gettext_lazy("Approved used"),
-        "transmission": gettext_lazy("Gearbox"),
-        "backup_camera": gettext_lazy("Reversing camera"),
-        "navigation": gettext_lazy("Sat nav"),
-        "tow_hitch": gettext_lazy("Tow bar"),
-    },
-    "in": {
-        "minivan": gettext_lazy("MUV"),
-        "mileage": gettext_lazy("Km driven"),
-        "backup_camera": gettext_lazy("Reverse camera"),
-    },
-    "eu": {"wagon": gettext_lazy("Estate"), "minivan": gettext_lazy("MPV"), "tow_hitch": gettext_lazy("Tow bar")},
-}
 
 
 @lru_cache(maxsize=4096)
@@ -92,10 +71,7 @@ def label_with_unit(name: str, market: Market) -> str:
 
 
 def value_label(name: str, value: str, names: StockNames) -> str:
-    if FIELDS[name].values:
-        return str(LOCAL_WORDS[names.market.code].get(value) or FIELDS[name].values.get(value, value))
-    labels = names.labels_of(name)
-    return labels[value].name if value in labels else value
+    return names.values_of(name).get(value, value)
 
 
 def in_sentence(label: str) -> str:

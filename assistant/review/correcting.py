@@ -64,14 +64,11 @@ class RuleForm(forms.Form):
         names = self.names
         if name == "location":
             return names.town(typed).label
-        known = names.labels_of(name) or FIELDS[name].values
         if name in ("make_model", "trim"):
             return (names.spelling_of(typed) if name == "make_model" else None) or typed
-        labels = {value: wording.value_label(name, value, names) for value in known}
-        for value, label in labels.items():
-            if fold(typed) in (fold(value), fold(label)):
-                return value
-        choices = {"typed": typed, "values": f"{SEPARATOR} ".join(labels.values())}
+        if value := names.value_named(name, typed):
+            return value
+        choices = {"typed": typed, "values": f"{SEPARATOR} ".join(names.values_of(name).values())}
         raise forms.ValidationError(_("“%(typed)s” is not one of: %(values)s.") % choices)
 
 

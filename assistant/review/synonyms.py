@@ -22,9 +22,7 @@ Meaning = tuple[str, str]
 
 def meanings(names: StockNames) -> dict[str, Meaning]:
     """What a phrase can stand for, as (field, value), under labels such as "Body: Pickup"."""
-    values = {name: list(field.values) for name, field in FIELDS.items() if field.values} | {
-        "tags": list(names.tags),
-        "needs": list(names.needs),
+    values = {name: list(names.values_of(name)) for name in FIELDS} | {
         "make_model": sorted({name for one in names.models for name in (one.make, f"{one.make} {one.model}")}),
         "location": sorted({place.label for place in names.places if place.in_stock}),
     }
@@ -57,10 +55,11 @@ class SynonymForm(forms.Form):
 
     def clean_meaning(self) -> Meaning:
         typed = self.cleaned_data["meaning"]
+        keys = {name: self.names.value_named(name, typed) for name in FIELDS}
         found = {
-            label: meaning
-            for label, meaning in meanings(self.names).items()
-            if fold(typed) in (fold(label), fold(label.partition(": ")[2]), fold(meaning[1]))
+            label: (name, value)
+            for label, (name, value) in meanings(self.names).items()
+            if value == keys[name] or fold(typed) in (fold(label), fold(value))
         }
         if len(found) > 1:
             raise forms.ValidationError(_("Which do you mean: %s?") % wording.joined(list(found), _("or")))

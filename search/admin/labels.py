@@ -16,7 +16,6 @@ from search.constraints import Constraints
 from search.fields import CHOICES, FIELDS, RANGES
 from search.installation import current_market, names_changed, stock_names
 from search.models import Need, Synonym, Tag
-from search.text import fold
 from search.wording import describe, label_with_unit
 
 # The form's field for each part of a preference.
@@ -171,13 +170,7 @@ class SynonymForm(forms.ModelForm[Synonym]):
                 )
             value = towns[0].label
         else:
-            labels = {key: one.name for key, one in names.labels_of(name).items()}
-            keys = {
-                fold(str(text)): key
-                for key, label in {**labels, **FIELDS[name].values}.items()
-                for text in (key, label)
-            }
-            value = keys.get(fold(value), value)
+            value = names.value_named(name, value) or value
         self.cleaned_data["value"] = value
 
 

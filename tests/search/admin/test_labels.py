@@ -50,3 +50,9 @@ def test_a_synonym_takes_a_label_and_protects_its_tag(staff):
     staff.post(f"{ADMIN}/synonym/{Synonym.objects.get().pk}/delete/", {"post": "yes"})
     staff.post(delete, {"post": "yes"})
     assert (stock_names().synonyms, "pick" in stock_names().tags) == ((), False)
+
+
+@pytest.mark.parametrize("typed", ["petrol", "Petrol", "GAS"])
+def test_a_synonym_takes_the_markets_own_word_too(staff, typed):
+    staff.post(f"{ADMIN}/synonym/add/", {"phrase": "unleaded", "field": "fuel", "value": typed})
+    assert stock_names().synonyms == (("unleaded", "fuel", "petrol"),)
