@@ -135,9 +135,15 @@ def refresh_scores() -> None:
         changed += [row for row in rows if (row.typical_price, row.model_rank, row.score) != row.stored]
     _replace(comparables)
     _store(sorted(changed, key=lambda row: row.id))
-    with connection.cursor() as cursor:
-        cursor.execute(f"ANALYZE {Vehicle._meta.db_table}")
     names_changed()
+    _tidy_table()
+
+
+def _tidy_table() -> None:
+    # Until a vacuum, PostgreSQL reads the wide rows of every changed page. Its own waits for a fifth of them to change.
+    vacuum = connection.vendor == "postgresql" and not connection.in_atomic_block
+    with connection.cursor() as cursor:
+        cursor.execute(f"{'VACUUM (ANALYZE, TRUNCATE false)' if vacuum else 'ANALYZE'} {Vehicle._meta.db_table}")
 
 
 def expect_vehicles(coming: Iterable[tuple[Any, ...]], prices: Mapping[int, int]) -> None:

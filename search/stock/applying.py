@@ -13,7 +13,6 @@ from search.stock.saving import Arrivals, Values, change_vehicles, held_values, 
 
 # Withdrawals come last, so that an import that stops half-way never leaves the lot emptier.
 ORDER = (Outcome.ADD, Outcome.CHANGE, Outcome.WITHDRAW, "sample")
-BATCHES_AT_ONCE_WHEN_ALONE = 5
 
 
 def apply_plan(stock_import: StockImport, lease: Lease, report: batches.Progress) -> None:
@@ -29,11 +28,7 @@ def apply_plan(stock_import: StockImport, lease: Lease, report: batches.Progress
         prepare_for((values for _row, values in batches.items(stock_import, Outcome.ADD)), prices)
     pacer = Pacer()
     for kind in ORDER:
-        waiting = batches.ids_of(stock_import.batches.filter(kind=kind, applied=False))
-        while waiting:
-            # Neighbouring batches touch the same index pages, so committing several at once writes far less.
-            count = BATCHES_AT_ONCE_WHEN_ALONE if pacer.is_alone else 1
-            together, waiting = waiting[:count], waiting[count:]
+        for together in pacer.portions(batches.ids_of(stock_import.batches.filter(kind=kind, applied=False))):
             items = [item for pk in together for item in batches.load(pk)]
             if kind == Outcome.ADD:
                 rows = [values for _row, values in items]

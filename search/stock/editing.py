@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from search.fields import FIELDS
 from search.installation import names_changed
 from search.models import ON_SALE, Installation, Nameplate, Status, Vehicle, VehicleChange
-from search.stock.pacing import Pacer
+from search.stock.pacing import Pacer, bulk_writing
 from search.stock.saving import BATCH, FACTS, NAMING, PLACE, Arrivals, Values, change_vehicles, held_values
 
 
@@ -65,7 +65,10 @@ def fill_model(nameplate: Nameplate, values: Mapping[str, Any], who: str, *, rem
     if remember:
         Nameplate.objects.filter(pk=nameplate.pk).update(usual=nameplate.usual | values)
     vehicles = Vehicle.objects.filter(nameplate=nameplate, status__in=ON_SALE)
-    return edit_vehicles(vehicles, lambda old: {name: values[name] for name in values if old[name] is None}, who)
+    count = edit_vehicles(vehicles, lambda old: {name: values[name] for name in values if old[name] is None}, who)
+    # The chat remembers which fields are mostly blank for as long as the names stay the same.
+    names_changed()
+    return count
 
 
 def unlock(vehicles: QuerySet[Vehicle], names: Iterable[str] = FACTS) -> None:
@@ -89,7 +92,8 @@ def sample_stock() -> QuerySet[Vehicle]:
 
 def remove_sample_stock(who: str) -> int:
     """The rows stay, withdrawn and out of sight, so that conversations which showed them still read."""
-    return _change(sample_stock(), lambda _old: {"status": Status.WITHDRAWN.value}, who)
+    with bulk_writing():
+        return _change(sample_stock(), lambda _old: {"status": Status.WITHDRAWN.value}, who)
 
 
 def lot() -> Values:
@@ -129,9 +133,9 @@ def _as_staff(old: Values, values: Values) -> Values:
 def _change(vehicles: QuerySet[Vehicle], change: Callable[[Values], Values], who: str) -> int:
     ids = list(vehicles.order_by("id").values_list("id", flat=True))
     count, renamed, pacer = 0, False, Pacer()
-    for start in range(0, len(ids), BATCH):
+    for portion in pacer.portions(ids, BATCH):
         with pacer.turn(), transaction.atomic():
-            held = held_values(ids[start : start + BATCH]).values()
+            held = held_values(portion).values()
             history = change_vehicles([(old, change(old)) for old in held], who)
         count += len(history)
         renamed = renamed or any(map(NAMING.intersection, history))

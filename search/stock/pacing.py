@@ -1,7 +1,7 @@
 """How a long job shares SQLite, which has one write lock and no queue for it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import connection
@@ -9,6 +9,8 @@ from django.db import connection
 # A waiting writer looks again every 50 ms or sooner for its first fifth of a second, so it can't miss the longer gap.
 GAP_ALONE, GAP_IN_COMPANY = 0.02, 0.06
 COMPANY_SECONDS = 10
+# Neighbouring batches touch the same index pages, so committing several at once writes far less.
+BATCHES_AT_ONCE_WHEN_ALONE = 5
 # Each batch touches pages all over the search indexes. A power cut can now lose the last batches, but only whole and
 # along with the marks that say they were applied, so the job does them again.
 BULK_SETTINGS = {"synchronous": 1, "cache_size": -64_000, "wal_autocheckpoint": 25_000}
@@ -25,6 +27,13 @@ class Pacer:
     def is_alone(self) -> bool:
         """Whether this is SQLite, and nobody else has been seen to write for a while."""
         return self.others_version is not None and time.monotonic() >= self.company_until
+
+    def portions(self, ids: Sequence[int], batch: int = 1) -> Iterator[Sequence[int]]:
+        """The ids for each transaction: one batch of them, or several while nobody else is writing."""
+        while ids:
+            count = batch * (BATCHES_AT_ONCE_WHEN_ALONE if self.is_alone else 1)
+            yield ids[:count]
+            ids = ids[count:]
 
     @contextmanager
     def turn(self) -> Iterator[None]:

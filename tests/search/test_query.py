@@ -7,7 +7,7 @@ from django.db import IntegrityError, connection, transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from search import ranking, results
+from search import ranking, relaxations, results
 from search.constraints import Constraints
 from search.explain import split_preferences
 from search.fields import SORTS
@@ -17,6 +17,7 @@ from search.models.indexes import FACETED
 from search.recheck import objection, read_live
 from search.results import find
 from search.sql import Sql
+from search.stock.editing import fill_model
 from tests.factories import add_vehicle
 from tests.search import strategies
 
@@ -175,3 +176,10 @@ def test_a_market_setting_that_disagrees_with_the_data_is_an_error(settings):
     settings.FORECOURT_MARKET = "uk"
     with pytest.raises(ImproperlyConfigured, match="holds figures for 'us'"):
         current_market()
+
+
+def test_a_field_is_no_longer_mostly_unlisted_once_staff_fill_it():
+    nameplate, seven_seats = add_vehicle().nameplate, Constraints(must={"seats": {"min": 7}})
+    assert relaxations.mostly_unlisted(seven_seats, stock_names()) == ["seats"]
+    fill_model(nameplate, {"seats": 5}, "staff", remember=False)
+    assert relaxations.mostly_unlisted(seven_seats, stock_names()) == []

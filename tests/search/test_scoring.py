@@ -1,7 +1,10 @@
 import pytest
+from django.db import connection
 
+from search.installation import install
 from search.models import Vehicle
 from search.scoring import refresh_scores
+from search.sql import Sql
 from tests.factories import add_vehicle
 
 pytestmark = pytest.mark.django_db
@@ -24,3 +27,14 @@ def test_a_good_price_leads_and_a_suspicious_one_does_not():
     refresh_scores()
     prices = list(Vehicle.objects.order_by("-score").values_list("price", flat=True))
     assert (prices[0], set(prices[-2:])) == (17_000, {4_000, 24_000})
+
+
+def test_a_refresh_readies_the_table_for_searches(transactional_db):
+    install()
+    add_vehicle()
+    refresh_scores()
+    tidied = {
+        "postgresql": "SELECT last_vacuum IS NOT NULL FROM pg_stat_user_tables WHERE relname = 'search_vehicle'",
+        "sqlite": "SELECT COUNT(*) FROM sqlite_stat1 WHERE idx = 'vehicle_by_score'",
+    }
+    assert Sql(tidied[connection.vendor]).rows() == [(1,)]
