@@ -1,5 +1,6 @@
 """A button's meaning travels in its value, as a label and tool calls. The gate judges them like any others."""
 
+from collections.abc import Iterable
 from typing import Self
 
 from pydantic import Field
@@ -17,6 +18,11 @@ class Action(Frozen):
     calls: tuple[ToolCall, ...] = Field(min_length=1, max_length=4)
 
     @classmethod
+    def labelled(cls, label: str, calls: Iterable[ToolCall]) -> Self:
+        """A label may list a shopper's own values, and so run past the length of a message."""
+        return cls(label=label[:MAX_MESSAGE_LENGTH], calls=tuple(calls))
+
+    @classmethod
     def from_button(cls, value: str) -> Self:
         """Raises ValueError for anything that our own pages would not have sent."""
         if len(value) > LONGEST_VALUE or "\\u0000" in value:
@@ -28,7 +34,7 @@ class Action(Frozen):
 
 
 def action(label: str, *arguments: Frozen) -> Action:
-    return Action(label=label[:MAX_MESSAGE_LENGTH], calls=tuple(map(call, arguments)))
+    return Action.labelled(label, map(call, arguments))
 
 
 def changing(label: str, *changes: Change) -> Action:

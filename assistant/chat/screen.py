@@ -104,7 +104,7 @@ def _transcript(conversation: Conversation, after: int, names: StockNames) -> di
 def _buttons(options: Sequence[Option], names: StockNames) -> list[tuple[Action, str]]:
     return [
         (
-            Action(label=option.label, calls=option.calls),
+            Action.labelled(option.label, option.calls),
             wording.number(option.count, names.market) if option.count else "",
         )
         for option in options

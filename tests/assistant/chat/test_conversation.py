@@ -8,7 +8,9 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from assistant.chat.actions import changing
 from assistant.models import Conversation, Run, Step
+from search.changes import Change
 from search.models import Vehicle
 from tests.assistant.chat.shopper import Shopper
 from tests.factories import add_vehicle
@@ -203,3 +205,26 @@ def test_vehicle_pages_belong_to_the_conversation_last_opened():
     assert "outside your search" in shopper.client.get(f"/vehicles/{sedan.stock_id}/").text
     shopper.page()
     assert "outside your search" not in shopper.client.get(f"/vehicles/{sedan.stock_id}/").text
+
+
+def test_a_search_with_the_most_and_longest_values_is_still_drawn():
+    add_vehicle()
+    shopper, values = Shopper(), [f"{number:x>100}" for number in range(60)]
+    for field in ("make_model", "trim", "location"):
+        clicked = changing("Long", Change(op="set", field=field, values=values))
+        assert "Drop" in shopper.post("say/", do=str(clicked)).text
+    assert (shopper.page().status_code, len(shopper.must)) == (200, 3)
+
+
+def test_a_card_shows_the_live_row_and_this_visitors_state_alone():
+    def card(shopper):
+        return re.search(r'<li class="card.*?aria-pressed="\w+"', shopper.page().text, re.DOTALL)[0]
+
+    vehicle, one, other = add_vehicle(price=20_000), Shopper(), Shopper()
+    for shopper in (one, other):
+        shopper.say("under 30k")
+    unsaved = card(other)
+    one.client.post("/shortlist/save/", {"keep": vehicle.stock_id})
+    assert (card(one).endswith('"true"'), card(other)) == (True, unsaved)
+    Vehicle.objects.update(price=19_500, photos=["https://p.test/new.jpg"])
+    assert all("<b>$19,500</b>" in card(shopper) and "new.jpg" in card(shopper) for shopper in (one, other))
