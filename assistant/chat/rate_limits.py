@@ -4,21 +4,17 @@ import logging
 import uuid
 from datetime import timedelta
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from assistant.chat.visitor import address_of
+from assistant.chat.visitor import address_digest, address_of
 from assistant.models.throttle import allow
 from assistant.turns.accept import Refused
+from assistant.turns.allowance import allow_message, allow_start
 
 logger = logging.getLogger(__name__)
 
 VISITOR_MESSAGES_A_MINUTE = 120
-# An address may start one conversation for this many of its messages. A script that drops its cookies stops there,
-# and leaves the rest to those at the same address who are already talking.
-MESSAGES_A_START = 10
-MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
 
 
 class TooFast(Refused):
@@ -27,14 +23,14 @@ class TooFast(Refused):
 
 def count_against_limits(request: HttpRequest, visitor: uuid.UUID, *, starting: bool = False) -> None:
     """Call it late in a transaction: everyone at this address waits for its row from here until the commit."""
-    if not allow(f"visitor:{visitor}", VISITOR_MESSAGES_A_MINUTE, MINUTE):
+    if not allow(f"visitor:{visitor}", VISITOR_MESSAGES_A_MINUTE, timedelta(minutes=1)):
         raise TooFast(_("That is too many messages for now. Please wait a little, and try again."))
     # A new cookie costs nothing, so the address has limits too.
-    address, most = address_of(request), settings.FORECOURT_ADDRESS_MESSAGES_A_DAY
-    if not allow(f"messages:{address}", most, DAY):
+    address, digest = address_of(request), address_digest(request)
+    if not allow_message(digest):
         logger.warning("%s has sent all the messages that FORECOURT_ADDRESS_MESSAGES_A_DAY allows", address)
         raise TooFast(_("Your network has sent too many messages today. Please try again tomorrow."))
-    if starting and not allow(f"starts:{address}", max(1, most // MESSAGES_A_START), DAY):
+    if starting and not allow_start(digest):
         logger.warning("%s has started all the conversations that FORECOURT_ADDRESS_MESSAGES_A_DAY allows", address)
         raise TooFast(
             _("Your network has started too many searches today. Go on with an earlier one, or try tomorrow.")

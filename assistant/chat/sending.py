@@ -32,12 +32,12 @@ def send(request: HttpRequest, public_id: uuid.UUID, message: str | Action) -> C
     key = hashlib.sha256(f"{nonce}:{message}".encode(errors="replace")).hexdigest()
     with transaction.atomic():
         locking = Conversation.objects.select_for_update()
-        starter = {"visitor": visitor, "address_digest": address_digest(request)}
-        conversation, is_new = locking.get_or_create(public_id=public_id, defaults=starter)
+        conversation, is_new = locking.get_or_create(public_id=public_id, defaults={"visitor": visitor})
         if (conversation.visitor, conversation.channel) != (visitor, Channel.WEB):
             raise Http404
         if conversation.accepted >= LONGEST_CONVERSATION:
             raise Refused(_("This conversation is full. Please start a new search."))
+        conversation.address_digest = address_digest(request)
         run = accept_locked(conversation, key, text, calls, whole_number(request.POST.get("on_screen")))
         lease = claim_if_first(run)
         count_against_limits(request, visitor, starting=is_new)

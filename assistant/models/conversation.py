@@ -23,7 +23,7 @@ class Conversation(Leased):
     public_id = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     channel = models.CharField(_("Channel"), max_length=10, choices=Channel.choices, default=Channel.WEB)
     visitor = models.UUIDField(null=True, editable=False)
-    # Of the network address that it was started from, whose allowance of tokens it draws on.
+    # Of the network address that its last message came from, whose allowances it draws on.
     address_digest = models.CharField(max_length=32, blank=True, editable=False)
     title = models.CharField(_("First message"), max_length=120, blank=True)
     # The published `ChatState`.

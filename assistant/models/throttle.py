@@ -18,21 +18,25 @@ class Tally(models.Model):
 
 
 # The ORM has no upsert that adds to the stored value, and would take three statements to open a window.
-COUNT_ONE = """
-    INSERT INTO assistant_tally ("key", "count", expires_at) VALUES (%s, 1, %s)
-    ON CONFLICT ("key") DO UPDATE SET "count" = assistant_tally."count" + 1 WHERE assistant_tally."count" < %s
+COUNT_UP = """
+    INSERT INTO assistant_tally ("key", "count", expires_at) VALUES (%s, %s, %s)
+    ON CONFLICT ("key") DO UPDATE SET "count" = assistant_tally."count" + excluded."count"
+    WHERE assistant_tally."count" < %s
 """
+NO_LIMIT = 2**30
 
 
 def allow(name: str, limit: int, window: timedelta) -> bool:
     """Count one more event under this name, unless the current window has had `limit` already."""
-    if limit < 1:
-        return False
+    return limit > 0 and add(name, 1, window, limit)
+
+
+def add(name: str, amount: int, window: timedelta, limit: int = NO_LIMIT) -> bool:
     seconds = int(window.total_seconds())
     end = (int(timezone.now().timestamp()) // seconds + 1) * seconds
     expires_at = connection.ops.adapt_datetimefield_value(datetime.fromtimestamp(end, UTC))
     with connection.cursor() as cursor:
-        cursor.execute(COUNT_ONE, [f"{name}:{end}", expires_at, limit])
+        cursor.execute(COUNT_UP, [f"{name}:{end}", amount, expires_at, limit])
         return bool(cursor.rowcount)
 
 

@@ -64,7 +64,7 @@ def accept_locked(
     conversation.title = conversation.title or " ".join(text.split())[:120]
     conversation.accepted += 1
     conversation.updated_at = timezone.now()
-    conversation.save(update_fields=["title", "accepted", "updated_at"])
+    conversation.save(update_fields=["title", "accepted", "updated_at", "address_digest"])
     return Run.objects.create(
         conversation=conversation,
         sequence=conversation.accepted,

@@ -4,7 +4,7 @@ A run with no model takes milliseconds and can start again for nothing, so its s
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -27,6 +27,7 @@ from assistant.tools.inputs import ToolCall
 from assistant.tools.outputs import Shortlisted
 from assistant.tools.state import ChatState, Listing
 from assistant.turns.accept import storable
+from assistant.turns.allowance import charge_for_size
 from assistant.turns.warming import warm_reader
 from search.constraints import Frozen
 from search.installation import stock_names
@@ -125,7 +126,7 @@ class Turn:
 
     def publish(self, reply: Reply, status: Run.Status = Run.Status.DONE) -> None:
         """End the run, and make its draft the conversation's state."""
-        with _finishing(self.lease, self.run, self.draft.as_json(), reply, status):
+        with _finishing(self.lease, self.run, self.draft.as_json(), reply, status, self.steps.values()):
             Step.objects.bulk_create(self.uncommitted)
             self._apply_effects()
             note_finished_run(self.run, self.steps.values())
@@ -160,7 +161,7 @@ class Turn:
 
 def abandon(lease: Lease, run: Run, reply: Reply, status: Run.Status, *steps: Step) -> None:
     """End a run with the state as it was. It needs no Turn, since opening one may be what fails."""
-    with _finishing(lease, run, run.conversation.state, reply, status):
+    with _finishing(lease, run, run.conversation.state, reply, status, steps):
         for step in steps:
             # One that was part of a failed commit has an id already.
             step.pk = None
@@ -188,12 +189,16 @@ def record_rejected(name: str, arguments: Any, error: ToolError) -> None:
 
 
 @contextmanager
-def _finishing(lease: Lease, run: Run, after: dict[str, Any], reply: Reply, status: Run.Status) -> Iterator[None]:
+def _finishing(
+    lease: Lease, run: Run, after: dict[str, Any], reply: Reply, status: Run.Status, steps: Iterable[Step]
+) -> Iterator[None]:
     run.before, run.after, run.reply = run.conversation.state, after, reply.as_json()
     run.status, run.finished_at = status, timezone.now()
     with lease.ending(state=after, answered=run.sequence):
         run.save(update_fields=["before", "after", "reply", "status", "finished_at", "read_by", "routing_reason"])
         yield
+        if address := run.conversation.address_digest:
+            charge_for_size(address, run, steps)
 
 
 def _list_on_screen(run: Run, before: ChatState) -> Listing | None:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from search import ranking, relaxations, results
+from search.change_request import wanted_part
 from search.constraints import Constraints
 from search.explain import split_preferences
 from search.fields import SORTS
@@ -163,6 +164,20 @@ def test_a_shoppers_text_reaches_sql_only_as_a_parameter():
     assert page.total == 1
     assert not any("drop" in statement["sql"].lower() for statement in page.statements)
     assert any("drop table" in str(statement["params"]) for statement in page.statements)
+
+
+@pytest.mark.parametrize("name", ["trim", "make_model", "tags", "location"])
+def test_no_free_text_changes_a_statement_of_a_search_or_its_offers(name):
+    def statements(text):
+        sent, wish = [], {name: {wanted_part(name): [text]}}
+        with connection.execute_wrapper(lambda run, sql, *rest: sent.append(sql) or run(sql, *rest)):
+            find(Constraints(prefer=wish), names, 5)
+            relaxations.offers(Constraints(must=wish), find(Constraints(must=wish), names, 5).total, names)
+        return sent
+
+    add_vehicle()
+    names = stock_names()
+    assert statements("zq') OR 1=1; -- {} {0} %s %(a)s \\") == statements("zq") != []
 
 
 @pytest.mark.parametrize("wrong", [{"price": 0}, {"year": 1800}, {"mileage": -1}, {"make": ""}, {"latitude": 91}])

@@ -3,8 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from assistant.chat.actions import changing
 from assistant.models import Conversation, Run, ShortlistEntry
 from assistant.models.throttle import Tally
+from search.changes import Change
 from search.jobs.periodic import tick
 from tests.assistant.chat.shopper import Shopper
 from tests.factories import add_vehicle
@@ -54,6 +56,18 @@ def test_dropping_cookies_stores_little_and_spares_those_already_talking(setting
     assert {Shopper().say("hello").status_code for _ in range(20)} == {429}
     assert (Conversation.objects.count(), list(Tally.objects.order_by("key").values())) == (2, tallies)
     assert statuses(talking, 1) == [200]
+
+
+def test_a_large_turn_counts_as_several_against_the_address_that_sent_it(settings):
+    settings.FORECOURT_ADDRESS_MESSAGES_A_DAY = 4
+    add_vehicle()
+    shopper = Shopper(REMOTE_ADDR="192.0.2.1")
+    assert statuses(shopper, 3) == [200, 200, 200]
+    shopper.client.defaults["REMOTE_ADDR"] = "192.0.2.2"
+    stuffed = changing("Long", Change(op="set", field="trim", values=[f"{number:x>100}" for number in range(60)]))
+    assert [shopper.post("say/", do=str(stuffed)).status_code for _ in range(2)] == [200, 429]
+    shopper.client.defaults["REMOTE_ADDR"] = "192.0.2.1"
+    assert statuses(shopper, 1) == [200]
 
 
 @pytest.mark.parametrize(
