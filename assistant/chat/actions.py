@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import Field
 from pydantic_core import from_json
 
-from assistant.tools.inputs import MAX_MESSAGE_LENGTH, ChangeSearch, ToolCall, call
+from assistant.tools.inputs import MAX_MESSAGE_LENGTH, ToolCall, call, quoting
 from search.changes import Change
 from search.constraints import Frozen
 
@@ -38,5 +38,4 @@ def action(label: str, *arguments: Frozen) -> Action:
 
 
 def changing(label: str, *changes: Change) -> Action:
-    quote = label[:200]
-    return action(label, ChangeSearch(changes=[change.but(quote=quote) for change in changes]))
+    return action(label, quoting(label, changes))

@@ -24,7 +24,11 @@ def examples(stock: Sequence[Live], names: StockNames) -> list[Action]:
             # An unusual fuel says more about what the search can do than petrol does.
             live = min(suitable, key=lambda live: "fuel" in fields and live.value("fuel") == "petrol")
             remaining = [other for other in remaining if other.value("body") != live.value("body")] or remaining
-            changes = [_wish_met_by(live, name) for name in fields]
+            try:
+                changes = [_wish_met_by(live, name) for name in fields]
+            except ValueError:
+                # The stock may hold a name that no search can: one that is too long, or has no letter in it.
+                continue
             words = " ".join(wording.describe(change.field, change.wanted(), names) for change in changes)
             found.append(changing(capfirst(words), *changes))
     return [*found, action(_("Help me choose"), Recommend())] if stock else []

@@ -9,8 +9,9 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from search import query, wording
+from search.change_request import wanted_part
 from search.changes import Change
-from search.constraints import PARTS, Condition, Constraints, Strength
+from search.constraints import Condition, Constraints, Strength
 from search.fields import FIELDS, MAX_RADIUS, Kind
 from search.names import StockNames
 from search.tallies import tallies
@@ -72,7 +73,7 @@ class FilterForm(forms.Form):
     def _edits(self, name: str, held: Condition) -> Iterator[dict[str, Any]]:
         ticked = self.cleaned_data.get(name) or []
         if unticked := [value for value in held.wanted if value not in ticked]:
-            yield {"op": "remove", "part": PARTS[FIELDS[name].kind][0], "values": unticked}
+            yield {"op": "remove", "part": wanted_part(name), "values": unticked}
         if set(ticked) - set(held.wanted) or (unticked and ticked):
             yield {"op": "set", "values": ticked}
         figures = {part: self.cleaned_data.get(f"{name}_{part}") for part in ("min", "max", "radius")}

@@ -1,5 +1,6 @@
 """What each tool takes. A docstring here is the description that a model reads."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -149,6 +150,11 @@ INPUTS: dict[str, type[Frozen]] = {
     "shortlist": Shortlist,
     "draft_enquiry": DraftEnquiry,
 }
+
+
+def quoting(label: str, changes: Iterable[Change]) -> ChangeSearch:
+    """The changes behind a button, which give its label as their origin."""
+    return ChangeSearch(changes=[change.but(quote=label[:200]) for change in changes])
 
 
 def call(arguments: Frozen) -> ToolCall:

@@ -6,7 +6,7 @@ from collections import Counter
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from assistant.tools.inputs import PAGE_SIZE, ChangeSearch, Recommend, ShowUnconfirmed, call
+from assistant.tools.inputs import PAGE_SIZE, Recommend, ShowUnconfirmed, call, quoting
 from assistant.tools.state import ChatState, Option, Question
 from search import wording
 from search.changes import Change
@@ -28,8 +28,7 @@ USES = ("commuting", "family", "first_car", "cheap_to_run", "sporty", "city_deli
 def setting(name: str, condition: Condition, names: StockNames) -> Option:
     """An answer that sets one field."""
     label = capfirst(wording.describe(name, condition, names))
-    changes = [change.but(quote=label) for change in changes_setting(name, condition)]
-    return Option(label=label, calls=(call(ChangeSearch(changes=changes)),))
+    return Option(label=label, calls=(call(quoting(label, changes_setting(name, condition))),))
 
 
 def accepting(offer: Offer, constraints: Constraints, names: StockNames) -> Option:
@@ -37,8 +36,7 @@ def accepting(offer: Offer, constraints: Constraints, names: StockNames) -> Opti
     if offer.reaches is not None:
         start = wording.figure(SORTS[constraints.sort].field, offer.reaches, names.market)
         label = _("%(change)s, from %(figure)s") % {"change": label, "figure": start}
-    changes = [change.but(quote=label) for change in offer.changes]
-    return Option(label=label, calls=(call(ChangeSearch(changes=changes)),), count=offer.count)
+    return Option(label=label, calls=(call(quoting(label, offer.changes)),), count=offer.count)
 
 
 def _loosening_words(change: Change, constraints: Constraints, names: StockNames) -> str:

@@ -9,6 +9,7 @@ from assistant.tools.inputs import AskShopper, BusinessAnswer, DraftEnquiry, Not
 from assistant.tools.outputs import Asked, Quoted, Remark, Unapplied
 from assistant.tools.state import Option, Question
 from search import wording
+from search.change_request import wanted_part
 from search.constraints import Condition
 from search.fields import FIELDS
 from search.names import StockNames
@@ -21,12 +22,11 @@ def ask_shopper(arguments: AskShopper, context: ToolContext) -> Outcome:
         text = _("What does %s refer to?") % wording.number(arguments.number, names.market)
         question = Question(kind="clarify", text=text, options=_meanings(arguments.number, names))
     elif arguments.topic == "what_value" and (name := arguments.field):
-        known = names.labels_of(name) or FIELDS[name].values
         values = [names.spelling_of(value) if name == "make_model" else value for value in arguments.options]
         answers = (
-            Condition(all=(value,)) if name in ("features", "tags", "needs") else Condition(any=(value,))
+            Condition(all=(value,)) if wanted_part(name) == "all" else Condition(any=(value,))
             for value in values
-            if value and (name == "make_model" or value in known)
+            if value and (name == "make_model" or value in names.values_of(name))
         )
         options = tuple(questions.setting(name, answer, names) for answer in answers)
         question = Question(kind="clarify", text=questions.prompt_for(name, names), field=name, options=options)

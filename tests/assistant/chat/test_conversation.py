@@ -214,6 +214,9 @@ def test_a_search_with_the_most_and_longest_values_is_still_drawn():
         clicked = changing("Long", Change(op="set", field=field, values=values))
         assert "Drop" in shopper.post("say/", do=str(clicked)).text
     assert (shopper.page().status_code, len(shopper.must)) == (200, 3)
+    offer, _count = shopper.page().context["options"][0]
+    shopper.post("say/", do=str(offer))
+    assert shopper.must == {}
 
 
 def test_a_card_shows_the_live_row_and_this_visitors_state_alone():
@@ -228,3 +231,9 @@ def test_a_card_shows_the_live_row_and_this_visitors_state_alone():
     assert (card(one).endswith('"true"'), card(other)) == (True, unsaved)
     Vehicle.objects.update(price=19_500, photos=["https://p.test/new.jpg"])
     assert all("<b>$19,500</b>" in card(shopper) and "new.jpg" in card(shopper) for shopper in (one, other))
+
+
+@pytest.mark.parametrize("odd", [{"make": "???"}, {"city": "x" * 100}])
+def test_the_first_screen_survives_a_name_that_no_search_can_hold(client, odd):
+    add_vehicle(**odd)
+    assert len(matches(client.get("/"))) == 1
