@@ -147,7 +147,7 @@ def installation(database="sqlite", vehicles=0, *, seed=11, is_sample=False, **s
         if vehicles:
             made.shell(LOAD_STOCK.format(count=vehicles, seed=seed, is_sample=is_sample))
         if vehicles and database == "postgresql":
-            # Autovacuum does this within a minute of an import, and index-only scans depend on it.
+            # Autovacuum does this for the smaller tables within a minute of an import.
             with psycopg.connect(settings["DATABASE_URL"], autocommit=True) as admin:
                 admin.execute("VACUUM ANALYZE")
         yield made
