@@ -33,6 +33,10 @@ class AfterthoughtWisher(ValueWisher):
             and not any(one.kind in ("value", "strange", "wish", "content") for one in mentions)
         ):
             self._draft("set", "location", near, radius=NEARBY_RADIUS)
+        later = next((one for one in mentions if one.says("from", "newer")), None)
+        if later and self.held.get("must", "year").max and not any(one.amount or one.says("not") for one in mentions):
+            # "Or anything later than that".
+            self._draft("remove", "year", later, part="max")
         last = [name for name in self.context.state.last_changed if name in FIELDS]
         # "All three of those makes" names nothing new.
         counted = [

@@ -64,10 +64,11 @@ def amount_at(tokens: list[Token], start: int, language: Language) -> Found | No
 
 
 def _decade(tokens: list[Token], start: int) -> Found | None:
-    """“The 2010s”."""
+    """“The 2010s” are ten years, and “2022s” are vehicles of one."""
     word = text_at(tokens, start)
-    if word.isdecimal() and word.endswith("0") and int(word) in YEARS and text_at(tokens, start + 1) == "s":
-        return Amount(int(word), int(word) + 9, unit="year"), start + 2
+    if word.isdecimal() and len(word) == 4 and int(word) in YEARS and text_at(tokens, start + 1) == "s":
+        is_decade = word.endswith("0") and (int(word) < 2020 or text_at(tokens, start - 1) == "the")
+        return Amount(int(word), int(word) + 9 if is_decade else None, unit="year"), start + 2
     return None
 
 

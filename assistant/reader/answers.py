@@ -10,6 +10,7 @@ from search.text import fold, padded_words
 _AGREEING = ("ok", "fine", "alright", "please", "go on", "why not", "theek", "theek hai", "chalega")
 _DECLINING = ("no", "no thanks", "no thank you", "neither", "none", "nahi", "never mind", "skip")
 _UNSURE = ("not sure", "do not know", "no idea", "no clue", "can not decide", "idk", "pata nahi", "unsure", "anything")
+_OF_ITS_OWN = ("content", "strange", "position", "pointer", "intent", "unlimited")
 LONGEST_ANSWER = 6
 
 
@@ -26,7 +27,7 @@ def answer(text: str, clauses: list[Clause], state: ChatState, market: Market) -
         return None
     if chosen := _picked(mentions, question) or _named(text, mentions, question, market):
         return chosen.calls or None
-    if any(one.is_target or one.kind in ("content", "strange", "position", "pointer", "intent") for one in mentions):
+    if any(one.is_target or one.kind in _OF_ITS_OWN or one.says("min", "max") for one in mentions):
         return None
     unsure = state.choosing and any(one.text in _UNSURE for one in mentions)
     if unsure or any(one.text in _DECLINING or one.value in ("no", "needless", "any") for one in mentions):

@@ -160,8 +160,16 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
     if mention.amount and mention.amount.unit == "years" and clause.beside(mention, 1).text in ("of", "with", "in"):
         # "After a decade of Corollas".
         return not mention.text.endswith("old") and not mention.has("max", "under", "min")
-    if mention.text in ("old", "current", "existing") and clause.beside(mention, 1).field == "make_model":
-        return clause.beside(mention, 2).text in ("is", "has", "was", "needs") and not clause.says("want")
+    if mention.text in ("old", "current", "existing", "last") and clause.beside(mention, 1).field == "make_model":
+        return clause.beside(mention, 2).text in (
+            "is",
+            "has",
+            "was",
+            "needs",
+            "made",
+            "did",
+            "went",
+        ) and not clause.says("want")
     if mention is clause.mentions[0] and mention.text == "the" and _is_described(clause.beside(mention, 1), clause):
         return True
     if mention.text == "the" and clause.beside(mention, 1).field == "make_model":
@@ -192,6 +200,8 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
         "an",
         "in",
         "into",
+        "away",
+        "off",
         "something",
     ):
         return False
@@ -262,6 +272,8 @@ def _survives(mention: Mention, clause: Clause) -> bool:
     """What is a wish even in the middle of a story."""
     if mention.field == "needs":
         return not clause.has_word("past")
+    if mention.kind == "field" and mention.has("needless"):
+        return True
     if mention.kind in ("value", "field") and any(
         cue.kind == "after" for cue in mention.cues if cue.says("soft", "firm")
     ):

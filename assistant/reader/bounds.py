@@ -77,7 +77,12 @@ def bounds_of(mention: Mention, market: Market, today: date) -> tuple[int | None
         )
         return whole(ends[0]), None if open_ended else whole(ends[1])
     value = whole(ends[0])
-    if not bound:
+    if not bound or (
+        bound == "max"
+        and field == "price"
+        and mention.has("about")
+        and all(cue.kind == "before" for cue in mention.cues if cue.is_cue)
+    ):
         return _unbounded(mention, ends[0])
     strict = field in COUNTED and amount.unit != "years"
     if bound in ("max", "under", "until", "older"):
@@ -98,7 +103,9 @@ def _bound(mention: Mention, amount: Amount) -> str:
         cue.text == "at a push" or (able and cue.text == "up to") for cue in mention.cues
     ):
         return ""
-    if bound and mention.has("not", "except"):
+    # In "don't want to spend a fortune, like 30k max", the denial is not of the bound.
+    closed = any(cue.says("max", "min") and cue.kind == "either" and cue.start > mention.start for cue in mention.cues)
+    if bound and mention.has("not", "except") and not (closed or any(cue.text == "tops" for cue in mention.cues)):
         bound = _OPPOSITE.get(bound, {"from": "older", "until": "newer"}.get(bound, bound))
     if amount.unit == "years":
         return {"max": "from", "under": "from", "min": "until", "over": "until"}.get(bound, bound)

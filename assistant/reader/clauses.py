@@ -8,44 +8,16 @@ SENTENCE_ENDS = (".", "!", "?", "\n", ";")
 PAUSES = (",", "-", "(", ")", ":")
 # A longer run is cut, which keeps the work on a message in proportion to its length.
 LONGEST_CLAUSE = 40
-_OWNING = {
-    "trade",
-    "present",
-    "outgoing",
-    "now",
-    "current",
-    "currently",
-    "old",
-    "other",
-    "existing",
-    "previous",
-    "replacing",
-    "exchange",
-    "selling",
-}
+_OWNING = {"now", "current", "currently", "present", "existing", "old", "other", "previous", "outgoing", "history"}
+_OWNING |= {"replacing", "trade", "exchange", "selling", "home", "annual", "yearly"}
 _SOFTENING = {"bonus", "bonuses", "pluses"}
 _OPERATIONS = ("only", "also", "remove", "drop", "needless", "replaced", "not", "up", "down")
 # These stand before their target more often than after it.
 _LEADING = ("ideally", "preferably", "must", "also", "definitely", "strictly", "preference", "optionally")
-_SUBJECTS = ("i", "we", "she", "he", "mine")
+_SUBJECTS = ("i", "we", "she", "he", "mine", "had")
 # After one of these, a subject goes on with the same thought.
-_LINKS = (
-    "that",
-    "which",
-    "what",
-    "where",
-    "if",
-    "whether",
-    "one",
-    "ones",
-    "like",
-    "than",
-    "or",
-    "do",
-    "can",
-    "could",
-    "should",
-)
+_LINKS = {"that", "which", "what", "where", "if", "whether", "one", "ones", "like", "than", "or"}
+_LINKS |= {"do", "can", "could", "should", "has", "have", "only", "never", "ever", "not", "it", "is"}
 
 
 def split_clauses(mentions: list[Mention]) -> list[Clause]:
@@ -112,7 +84,11 @@ def _read_as_heading(label: Clause) -> None:
     said = {word for one in label.mentions for word in one.text.split()}
     if len(said) > 5 or any(one.kind in ("value", "amount") or one.says("not", "want") for one in label.mentions):
         return
-    if said & _OWNING and (label.has_word("vehicle") or said <= {*_OWNING, "ride", "driving", "in"}):
+    if said & _OWNING and (
+        label.has_word("vehicle")
+        or said & {"history", "annual", "yearly"}
+        or said <= {*_OWNING, "ride", "driving", "in"}
+    ):
         label.mentions[0].kind, label.mentions[0].value = "before", "own"
     elif said == {"nope"}:
         label.mentions[0].kind, label.mentions[0].value = "before", "not"
@@ -208,6 +184,8 @@ def _brings_a_subject(mentions: list[Mention], index: int) -> bool:
     """Dictation has no commas: "a Jazz please I've had three"."""
     mention = mentions[index]
     if mention.text.split()[0] not in _SUBJECTS or mention.kind == "after" or mentions[index - 1].text in _LINKS:
+        return False
+    if mention.text == "had" and (mentions[index - 1].kind != "value" or mentions[index - 2].kind == "my"):
         return False
     rest = _rest_of_run(mentions, index) if mention.kind != "value" else []
     return any(is_substance(one) or one.is_word("past", "was") or one.says("own") for one in rest)

@@ -133,7 +133,7 @@ class FigureWisher(Drafter):
             "an extra",
         ):
             return True
-        if previous.text in ("up", "down"):
+        if previous.text in ("up", "down") or previous.text.endswith(" by"):
             return True
         lead = clause.mentions[: clause.mentions.index(mention)][-2:]
         if (

@@ -179,7 +179,9 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
         mention.amount = amount[0]
     elif meaning.kind == "count":
         mention.kind, mention.amount = "amount", Amount(abs(int(meaning.value)), unit=meaning.field)
-        if meaning.field == "years_ago":
+        if meaning.field == "share":
+            mention.amount = Amount(int(meaning.value), unit="percent")
+        elif meaning.field == "years_ago":
             mention.amount = Amount(today.year - int(meaning.value), unit="year")
         elif meaning.field == "percent":
             mention.roles.add("up" if int(meaning.value) > 0 else "down")

@@ -24,15 +24,18 @@ class Spotter:
 
     def _keys(self, start: int) -> list[tuple[str, int]]:
         """The folded runs of tokens from here, longest first, so that "CR-V", "cr v" and "crv" are alike."""
-        keys, key, written = [], "", ""
+        keys, key, written, spoken = [], "", "", ""
         for index in range(start, min(start + LONGEST_NAME, len(self.tokens))):
             token = self.tokens[index]
             if token.kind != "mark":
                 key += token.text.replace(".", "")
                 written += token.written.replace(".", "")
+                # Dictation spells out the 5 of "CX-5".
+                number = self.words.language.numbers.get(token.text) if index > start and token.text != "one" else None
+                spoken += f"{number:.0f}" if number else token.written.replace(".", "")
                 # The "s" of "King's Lynn" is part of a name, and that of "Kia's out" is not.
                 if token.written != "s" or token.text == "s":
-                    keys += [(one, index + 1) for one in dict.fromkeys((key, written)) if one]
+                    keys += [(one, index + 1) for one in dict.fromkeys((key, written, spoken)) if one]
             elif not (key and (is_hyphen(self.tokens, index) or (token.text == "." and len(written) <= 2))):
                 break
         return keys[::-1]

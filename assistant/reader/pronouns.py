@@ -25,6 +25,7 @@ def follow_pronouns(clauses: list[Clause]) -> None:
     _rescue_budget(clauses)
     _rescue_weight(clauses)
     _rescue_town(clauses)
+    _rescue_subject(clauses)
     for index, clause in enumerate(clauses):
         pronoun = _pronoun(clause)
         if pronoun is EDGE or clause.handled:
@@ -125,6 +126,7 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
             refused
             and ("it" not in words or denial is pronoun or denial.kind == "after" or denial.text in _BARRING)
             and not value.has("ok", "tolerate", "soft")
+            and not (value.has("firm") and denial.text == "no")
         ):
             _recast(_listed_with(value, home)[: None if words & _PLURAL or not value.has("own") else 1], denial, "not")
     elif act.says("want", "only") and value.has("ok", "tolerate") and words & {"those", "them"}:
@@ -216,3 +218,17 @@ def _rescue_town(clauses: list[Clause]) -> None:
                 {"near"} if clause.beside(place, -1).says("about", "near") else set()
             )
         town = towns[-1] if towns else town
+
+
+def _rescue_subject(clauses: list[Clause]) -> None:
+    """“Everyone at work has a Skoda. What have you got?” asks for the only thing that it names."""
+    named = [one for clause in clauses for one in clause.targets if one.kind in ("value", "amount")]
+    makes = [one for one in named if one.field == "make_model" and not one.has("not", "own")]
+    last = clauses[-1] if clauses else None
+    if last and len(makes) == 1 and all(one.has("background") for one in named) and last.says("want"):
+        told = any(
+            clause.has_word("past") or any(one.text in ("my", "our") for one in clause.mentions[-3:])
+            for clause in clauses
+        )
+        if not (told or last.targets or last.has_word("vehicle") or last.of_kind("content", "topic")):
+            makes[0].roles = set()

@@ -1,6 +1,7 @@
 """Which targets a cue reaches within its clause."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention, is_substance
 
@@ -38,11 +39,13 @@ def reach(cue: Mention, clause: Clause) -> list[Mention]:
         return _measured(cue, ahead, behind)
     if cue.value in (*REJECTIONS, "any", "tolerate", "disliked"):
         first, second = (behind, ahead) if cue.kind == "after" else (ahead, behind)
-        found = _listed(cue, first)
+        first = list(takewhile(lambda one: one.text != "because of", first))
+        chooses = cue.says("needless") and [one.text for one in ahead] == ["which"]
+        found = [] if chooses else _listed(cue, first)
         turns_round = (cue.value == "needless" and cue.kind == "before") or (
             cue.value != "replaced" and not any(map(is_substance, first))
         )
-        turns_round &= (cue.value != "except" or not behind) and not cue.text.endswith(" which")
+        turns_round &= (cue.value != "except" or not behind) and not (chooses or cue.text.endswith(" which"))
         if cue.text in ("no", "nothing", "not", "na", "never", "all", "any"):
             # "Diesel is not preferred" looks back, and a trailing "no" does not.
             turns_round = bool(ahead) and ahead[0].kind == "after" and ahead[0].says("soft", "ok", "want")
@@ -165,7 +168,12 @@ def _starts_afresh(cue: Mention, mention: Mention, side: list[Mention]) -> bool:
         and bool(moved)
         and any(one.text == "the" for one in side[index + 1 : index + 2])
     )
-    return placed or ((index > 0 or cue.says("drop")) and mention.text in ("i", "we"))
+    return (
+        placed
+        or mention.kind == "talk"
+        or (cue.says("drop") and mention.says("want") and not mention.text.endswith("said"))
+        or ((index > 0 or cue.says("drop")) and mention.text in ("i", "we"))
+    )
 
 
 def _is_after_adjective(target: Mention, side: list[Mention]) -> bool:
@@ -183,7 +191,11 @@ def _belongs_to_list(cue: Mention, last: Mention, mention: Mention, joint: str) 
     if joint == "and" and cue.value in ("remove", "drop", "needless", "except"):
         return not (mention.amount and mention.amount.is_year and last.kind == "value")
     # "Not green white" is a correction that has lost its comma.
-    return last.field == mention.field and mention.kind == last.kind != "amount" and (bool(joint) or cue.text != "not")
+    return (
+        last.field == mention.field
+        and mention.kind == last.kind != "amount"
+        and (bool(joint) or not (cue.text == "not" or cue.says("replaced")))
+    )
 
 
 def _without_head_noun(cue: Mention, found: list[Mention]) -> list[Mention]:

@@ -23,6 +23,7 @@ def set_aside_remarks(clauses: list[Clause]) -> None:
     _set_aside_reasons(clauses)
     _set_aside_echoes(clauses)
     _set_aside_premises(clauses)
+    _restore_conclusions(clauses)
     _weigh_advice(clauses)
     _yield_to_the_speaker(clauses)
 
@@ -104,12 +105,15 @@ def _set_aside_the_preamble(clauses: list[Clause]) -> None:
         one for one in clauses if _is_asked_outright(one) and any(each.field == "make_model" for each in one.targets)
     ]
     turn = min((one.sentence for one in (asking, *named[-1:]) if one), default=0)
-    for _sentence, grouped in groupby((one for one in clauses if one.sentence < turn), key=lambda one: one.sentence):
+    before = (one for one in clauses if one.sentence < max(turn, asking.sentence if asking else 0))
+    for number, grouped in groupby(before, key=lambda one: one.sentence):
         sentence = list(grouped)
         said = [one for clause in sentence for one in clause.mentions]
         if any(clause.says("soft", "firm") or _wants_a_vehicle(clause) for clause in sentence):
             continue
         told = any(one.has("background") or one.is_word("past", "was") for one in said)
+        if number >= turn and not (told and said[0].kind != "value" and not any(one.is_word("or") for one in said)):
+            continue
         for index, one in enumerate(said):
             particular = one.amount and (one.amount.is_year or one.amount.unit in ("odometer", "mi", "km"))
             described = one.kind == "value" and one.field in ("make_model", "drivetrain")
@@ -189,6 +193,20 @@ def _set_aside_premises(clauses: list[Clause]) -> None:
                     one.roles.add("background")
 
 
+def _restore_conclusions(clauses: list[Clause]) -> None:
+    """What follows "so" is the point of the story: "we had solar put in, so a plug-in seems the smart move"."""
+    wished = {one.field for clause in clauses for one in clause.of_kind("value") if not one.has("background")}
+    for clause in clauses[1:]:
+        if (
+            clause.mentions[0].text == "so"
+            and not clause.has_word("past", "was", "stranger")
+            and not clause.of_kind("my")
+        ):
+            for one in [one for one in clause.mentions[:3] if one.kind == "value"]:
+                if one.field not in (*wished, "make_model", "location") and not one.has("own"):
+                    one.roles.discard("background")
+
+
 def _exists(vehicle: Mention, clause: Clause) -> bool:
     lead = _lead(vehicle, clause)
     described = list(takewhile(lambda one: one.is_target or one.text in ("same", "old", "company"), reversed(lead)))
@@ -238,7 +256,11 @@ def _weigh_advice(clauses: list[Clause]) -> None:
         for one in advised:
             if one.has("soft"):
                 one.roles.discard("background")
-            elif objected or one.field in rivals:
+            elif (
+                objected
+                or one.field in rivals
+                or any(one.value == each.value for before in clauses[:index] for each in before.targets)
+            ):
                 one.roles.add("background")
             else:
                 one.roles -= {"background", "own"}

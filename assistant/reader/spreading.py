@@ -155,7 +155,7 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
 def _refused(cue: Mention, clause: Clause, before: Clause, *, last: bool) -> list[Mention]:
     """What "no thanks", "better to avoid" or a lone "remove" may be said of."""
     refuses = cue.text in REFUSALS or (cue.says("not") and cue.kind == "after" and clause.opener == ",")
-    refuses &= len(clause.mentions) <= 3 and not clause.says("near", "soft", "needless")
+    refuses &= len(clause.mentions) <= 3 and not clause.says("near", "soft", "needless") and not clause.has_word("past")
     if cue.says("disliked") or (refuses and (cue.text != "no" or last or clause.opener == ":")):
         return before.of_kind("value")
     if cue.says("remove", "drop") and _ends_in_pronoun(clause):

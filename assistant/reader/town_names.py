@@ -78,7 +78,9 @@ class TownNamer(VehicleNamer):
             if cued:
                 return stocked or capital or places[0].population >= SIZEABLE_POPULATION
             known = stocked or self._is_large(places)
-            listed = start and self.tokens[start - 1].text == "," and text_at(self.tokens, end) in ("", ",", ".")
+            listed = (
+                start and self.tokens[start - 1].text in (",", "sale") and text_at(self.tokens, end) in ("", ",", ".")
+            )
             if stocked and listed:
                 return True
             if stocked and self.wishes.cities and text_at(self.tokens, end) in ("too", "also", "as", "instead"):

@@ -28,6 +28,8 @@ class ValueWisher(Drafter):
         self._make_room_for(mention, clause, op)
         if op in ("set", "add") and self.corrected_at >= 0:
             self._take_back(name, ("set", "add"))
+        elif op == "exclude" and clause.mentions[0].text in ("i mean", "i meant"):
+            self._take_back(name, ("exclude",))
         if op in ("remove", ""):
             self._withdraw(name, values)
         if not op:
@@ -138,6 +140,14 @@ class ValueWisher(Drafter):
             return "exclude" if rules_out or (narrower and mention.has("remove")) else "remove"
         if mention.has("except") and is_held and any(one.has("also") for one in replacements):
             return ""
+        if (
+            mention.has("not")
+            and mention.has("also")
+            and mention.has("ok")
+            and clause.beside(mention, -1).kind == "word"
+        ):
+            # "That is not a lot silver would be fine too".
+            return "add"
         if mention.has("not", "except"):
             if (
                 name == "needs"

@@ -155,7 +155,11 @@ def english() -> frozenset[str]:
 
 
 def _looks_like_adverb(word: str) -> bool:
-    return word.endswith("ly") and word[:-2] in english() and word not in ("ideally", "monthly", "lightly", "fully")
+    return (
+        word.endswith("ly")
+        and word[:-2] in english()
+        and word not in ("ideally", "hopefully", "optionally", "monthly", "lightly", "fully")
+    )
 
 
 def expand(listed: str) -> Iterator[str]:

@@ -29,7 +29,9 @@ def _listed_sense(word: Word) -> Sense | None:
     following = word.rest[1] if word.after.text in ("a", "an", "the") and word.rest[1:] else word.after
     places = {
         "before_a_value": following.kind == "value" and not word.figure_follows,
-        "before_a_field": word.before.text == "the" and word.after.kind == "field" and not word.figure_follows,
+        "before_a_field": (word.before.text == "the" or word.before.says("remove", "drop"))
+        and word.after.kind == "field"
+        and not word.figure_follows,
         "before_a_field_and_figure": word.after.kind == "field" and any(one.amount for one in word.rest[1:2]),
         "before_a_figure": word.after.amount is not None,
         "closing_a_value": word.before.kind == "value" and word.after is EDGE and word.earlier[0].kind == "value",

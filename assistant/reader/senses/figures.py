@@ -85,7 +85,7 @@ def _after(word: Word, figure: Amount) -> Sense | None:
         return "after", "from" if figure.is_year else "min"
     if figure.is_year and not word.next_target.amount and cue.says("over", "under") and cue.kind == "before":
         return "after", "from" if cue.value == "over" else "until"
-    added = cue.says("also") and {"add", "jod"} & set(word.text.split())
+    added = cue.says("also") and {"add", "jod", "top"} & set(word.text.split())
     if figure.scale > 1 and (added or [word.text, *(one.text for one in word.rest)] == ["on", "that"]):
         return "after", "up"
     aged = figure.unit == "years" and word.text.removesuffix(" than") in ("older", "newer")

@@ -100,4 +100,5 @@ def _is_a_hedge(word: Word) -> bool:
         for one in word.rest
     )
     settled = word.before.says("ok", "tolerate") or any(one.text == "would not" for one in word.earlier)
+    settled |= word.after.is_word("person") and word.after.text in ("she", "he")
     return not (goes_on or settled) and any(one.kind in ("value", "amount") for one in word.earlier)

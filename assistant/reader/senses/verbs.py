@@ -33,6 +33,8 @@ def _of_removing(word: Word) -> Sense | None:
         return "before", "drop"
     if not word.figure_follows or word.next_target.field in _CHOICES:
         return None
+    if word.text in ("can go out", "could go out"):
+        return "before", "max"
     things = word.after.text in _THINGS or any(one.text in ("ones", "cars") for one in rest[:2])
     if verb.says("remove", "down", "drop") and things and any(one.says(*BOUNDS) for one in rest[:5]):
         # "Cut anything past 110,000 miles".
