@@ -5,6 +5,7 @@ from itertools import pairwise, takewhile
 from assistant.reader.amounts import WEIGHT_UNITS
 from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention
 from assistant.reader.pronouns import FILTER_WORDS, follow_pronouns
+from assistant.reader.reach import is_weary_of
 from assistant.reader.remarks import set_aside_remarks
 
 # What one can own. "I have 20k" and "one that has a sunroof" are wishes.
@@ -180,6 +181,8 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
         return clause.beside(mention, 1).text in ("has", "gets", "does not", "bans")
     if mention.text == "had" and mention is clause.mentions[0]:
         return True
+    if is_weary_of(mention, clause.beside(mention, 1)):
+        return True
     if mention.kind == "topic":
         return mention.value == "trade_in" and not clause.question
     if mention.says("own"):
@@ -216,7 +219,8 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
             return not one.has("soft", "firm", "needless", "drop", "remove", *BOUNDS) and not _names_a_wish(one, clause)
         if one.text in ("old", "last", "current", "previous", "existing", "present") and mention.kind == "my":
             return True
-        if one.text in ("in", "at", "about") and mention.kind != "my":
+        given = mention.kind == "my" and one.text in ("a", "an") and clause.beside(one, -1).is_word("person")
+        if given or (one.text in ("in", "at", "about") and mention.kind != "my"):
             break
         if not (one.is_word("filler", "person") or one.kind in ("wish", "ask", "my") or _is_adjective(one, rest)):
             break

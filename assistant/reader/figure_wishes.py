@@ -15,7 +15,8 @@ class FigureWisher(Drafter):
         name, market = mention.field, self.context.names.market
         assert mention.amount
         if mention.has(*FORGETTING) and not mention.has(*SHIFTS, "soft", "not"):
-            self._draft("remove", field_of(name), mention, **radius_part(name))
+            end = next((cue.value for cue in mention.cues if cue.says("min", "max") and cue.kind == "either"), "")
+            self._draft("remove", field_of(name), mention, **radius_part(name) or {"part": end or None})
         elif mention.has(*SHIFTS) and self._is_relative(mention, clause) and not self._is_first_radius(mention):
             self._shift(mention, clause)
         elif mention.has("not", "except", "replaced") and not mention.has(*BOUNDS) and not mention.amount.or_more:

@@ -57,6 +57,7 @@ def last_resort(clauses: list[Clause], unused: list[Span]) -> tuple[list[Frozen]
     if wants_one and not unknown and not any(one.is_target or one.says(*BOUNDS) for one in mentions):
         return [Recommend()], [], ""
     told = any(one.has("own") or one.is_word("past", "was") for one in mentions)
+    told &= not any(clause.question or (clause.says("want") and not clause.has_word("vehicle")) for clause in clauses)
     if not told and (passed_over := [one for one in mentions if one.kind == "value" and one.has("background")]):
         # We can't be sure that it was only a story, so the shopper hears what was left out.
         return [], [(one.start, one.end) for one in passed_over][:MAX_QUOTES], ""

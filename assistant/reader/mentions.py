@@ -118,6 +118,10 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
         return False
     if mention.text == "acc":
         return not after.says("want", "ok") and not after.text.startswith("go") and before.kind != "field"
+    if (mention.text == "plug in" and before.text == "to" and after.kind != "value") or (
+        mention.field == "body" and before.text == "the same"
+    ):
+        return False
     if mention.text == "autos":
         return words.language.market.code != "in"
     if mention.text == "the roof":

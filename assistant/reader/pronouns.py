@@ -157,7 +157,8 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
 
 
 def _insists(cue: Mention, pronoun: Mention, clause: Clause) -> bool:
-    return clause.beside(pronoun, -1).text == "another" or cue.text.startswith(("swap", "switch", "change"))
+    alike = any(one.text in ("like", "hers", "his", "theirs") and one.start > pronoun.start for one in clause.mentions)
+    return alike or clause.beside(pronoun, -1).text == "another" or cue.text.startswith(("swap", "switch", "change"))
 
 
 def _is_idle(cue: Mention, pronoun: Mention, clause: Clause) -> bool:
@@ -187,7 +188,7 @@ def _rescue_budget(clauses: list[Clause]) -> None:
     money: Mention | None = None
     for clause in clauses:
         amounts = [one for one in clause.mentions if one.amount and one.amount.unit in ("", "money")]
-        pointing = any(one.text in ("that", "which", "it", "this") for one in clause.mentions)
+        pointing = any(one.text.split()[0] in ("that", "which", "it", "this") for one in clause.mentions)
         named = [one for one in clause.mentions if one.field == "price" or one.says("max")]
         if money and named and pointing and not amounts:
             money.roles.discard("background")

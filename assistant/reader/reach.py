@@ -159,9 +159,18 @@ def _listed(cue: Mention, side: list[Mention]) -> list[Mention]:
     return _without_head_noun(cue, found)
 
 
+def is_weary_of(cue: Mention, following: Mention) -> bool:
+    """“Tired of feeding a Tahoe” is about the one that they have."""
+    return (
+        cue.says("not") and cue.text.endswith(" of") and following.kind == "content" and following.text.endswith("ing")
+    )
+
+
 def _starts_afresh(cue: Mention, mention: Mention, side: list[Mention]) -> bool:
     """A denial that has had its object reaches no further: "none of it I just want", "doesn't go in the Corsa"."""
     index = side.index(mention)
+    if not index and is_weary_of(cue, mention):
+        return True
     moved = index and (side[index - 1].kind == "content" or side[index - 1].text in ("go", "get", "fit", "up"))
     placed = (
         mention.text in ("in", "into", "across")
@@ -218,6 +227,11 @@ def _covered_ahead(ahead: list[Mention]) -> list[Mention]:
     return found
 
 
+def _ends_a_compound(noun: Mention, behind: list[Mention]) -> bool:
+    """“Leather interiors”."""
+    return noun is behind[0] and len(behind) == 2 and behind[1].kind == "value"
+
+
 def _covered_behind(cue: Mention, behind: list[Mention]) -> list[Mention]:
     """“A red SUV would be nice” softens both, but “SUV with a sunroof if possible” only the sunroof."""
     found: list[Mention] = []
@@ -237,7 +251,10 @@ def _covered_behind(cue: Mention, behind: list[Mention]) -> list[Mention]:
         elif mention.is_word("or", "and"):
             joined = mention.value == "or" or not any(one.says("want") or one.is_word("with") for one in behind)
         elif (found and (mention.is_word("with") or mention.says(*STRENGTHS, "want") or mention.text == "in")) or (
-            not found and mention.kind in ("content", "strange") and not any(one.is_word("for") for one in behind)
+            not found
+            and mention.kind in ("content", "strange")
+            and not any(one.is_word("for") for one in behind)
+            and not _ends_a_compound(mention, behind)
         ):
             break
     return found

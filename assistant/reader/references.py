@@ -61,7 +61,11 @@ class References:
                     any(one.kind in ("sort", "leaning") for one in (before, self._at(index - 2)))
                     and mention.text[0].isdigit()
                 )
-                or (after.kind == "content" and not self._is_asking() and not mention.text.endswith("one"))
+                or (
+                    (after.kind == "content" or after.text in ("kid", "child"))
+                    and not self._is_asking()
+                    and not mention.text.endswith("one")
+                )
             ):
                 return []
             if after.text in ("of", "time", "thing", "week", "month", "year") and not mention.text.endswith("one"):

@@ -259,7 +259,7 @@ def _weigh_advice(clauses: list[Clause]) -> None:
             elif (
                 objected
                 or one.field in rivals
-                or any(one.value == each.value for before in clauses[:index] for each in before.targets)
+                or any(one.value == each.value for before in clauses[:index] for each in before.of_kind("value"))
             ):
                 one.roles.add("background")
             else:

@@ -16,7 +16,7 @@ LIKE_SIZE = 2.5
 def could_be(amount: Amount, field: str, market: Market) -> bool:
     value = written_out(amount.value, field, market) if amount.is_bare else amount.value
     if field == "radius":
-        return 5 <= value <= MAX_RADIUS and amount.scale == 1
+        return 5 <= value <= MAX_RADIUS and amount.scale == 1 and value % 1 == 0
     if field == "price":
         return value >= lowest_price(market) and (amount.value >= 2 or not amount.is_bare)
     if field in WEIGHTS:

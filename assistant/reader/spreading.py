@@ -148,7 +148,7 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
         ]
         if earlier:
             _remark_on(cue, earlier[0])
-        elif after and cue.value in STRENGTHS:
+        elif after and cue.value in STRENGTHS and not cue.text.startswith(("is ", "are ")):
             give(cue, after[0].targets)
 
 

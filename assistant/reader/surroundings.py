@@ -57,6 +57,8 @@ def is_engine_size(mention: Mention, amount: Amount, clause: Clause) -> bool:
 
 
 def counts_something(mention: Mention, clause: Clause) -> bool:
+    if mention.text in ("two", "three") and clause.beside(mention, -1).text in ("the", "those", "other"):
+        return True
     if clause.beside(mention, -2).text.endswith(("kids", "children", "boys", "girls", "aged")):
         return True
     if clause.beside(mention, -2).is_word("person") and clause.beside(mention, -1).text in ("is", "turns", "turned"):

@@ -181,7 +181,8 @@ class UnitlessMeasurer:
         if any(one.kind != "amount" for one in clause.targets) or mention.has(*BOUNDS, "about"):
             return ""
         priced = amount.value <= 200 and not clause.of_kind("content") and (bool(mention.cues) or clause.says("want"))
-        for name in (*self._recent_fields()[:1], *self._held_counts(mention, clause), *(("price",) if priced else ())):
+        counts = self._held_counts(mention, clause)
+        for name in (*counts[:1], *self._recent_fields()[:1], *counts, *(("price",) if priced else ())):
             held = [self.state.constraints.get(strength, field_of(name)) for strength in STRENGTHS]
             bounds = [bound for one in held for bound in (one.min, one.max, one.radius) if bound]
             value = written_out(amount.value, name, self.market)

@@ -110,11 +110,11 @@ class ValueWisher(Drafter):
             return ""
         if self._continues_ban(mention, clause):
             return "exclude"
-        offered = clause.mentions[-1].text == "either" or clause.mentions[0].is_word("or")
+        offered = clause.mentions[-1].text in ("either", "too") or clause.mentions[0].is_word("or")
         if (
             offered
             and self.held.get("must", name).any
-            and any(cue.text.startswith("would not") for cue in mention.cues)
+            and any(cue.text.startswith(("would not", "is nice", "are nice")) for cue in mention.cues)
         ):
             # "Wouldn't say no to a Sportage either" widens the choice.
             mention.roles = mention.roles - {"soft"} | {"also"}
@@ -135,7 +135,10 @@ class ValueWisher(Drafter):
         )
         if mention.has(*FORGETTING) and not (mention.has("soft") or welcomed):
             stays_out = is_banned and any(cue.text == "out" for cue in mention.cues)
-            rules_out = stays_out or (mention.has("remove") and not (is_held or is_banned) and name != "features")
+            names_a_wish = clause.beside(mention, 1).text in ("thing", "bit", "part", "filter", "requirement")
+            rules_out = stays_out or (
+                mention.has("remove") and not names_a_wish and not (is_held or is_banned) and name != "features"
+            )
             narrower = any(value.startswith(f"{held} ") for held in self._wanted(name))
             return "exclude" if rules_out or (narrower and mention.has("remove")) else "remove"
         if mention.has("except") and is_held and any(one.has("also") for one in replacements):

@@ -16,7 +16,9 @@ from search.text import fold
 class VehicleNamer(Spotter):
     def _candidates(self, start: int) -> Iterator[tuple[list[Named], str, int]]:
         for key, end in self._keys(start):
-            for form in dict.fromkeys((key, key.removesuffix("s"), key.removesuffix("es"))):
+            for form in dict.fromkeys(
+                (key, key.removesuffix("s"), key[:-2] if key.endswith(("ses", "xes", "hes")) else key)
+            ):
                 if form in self.words.names and (
                     form == key or len(form) > 2 or not form.isalpha() or key not in english()
                 ):
@@ -102,7 +104,8 @@ class VehicleNamer(Spotter):
             return False
         spaced = sum(not token.glued for token in tokens[1:])
         if spaced and (
-            tokens[-1].text in ("or", "and") or (tokens[0].kind == "number" and tokens[-1].text in ("i", "a", "e", "d"))
+            tokens[-1].text in ("or", "and", "is")
+            or (tokens[0].kind == "number" and tokens[-1].text in ("i", "a", "e", "d"))
         ):
             # "120 I guess".
             return False
@@ -156,7 +159,9 @@ class VehicleNamer(Spotter):
         before = self.earlier[-1] if self.earlier else EDGE
         previous, following = text_at(self.tokens, start - 1), text_at(self.tokens, end)
         if words.is_a("never_a_name_alone", word) or (
-            previous == "a" and text_at(self.tokens, start - 2) in ("am", "as")
+            previous == "a"
+            and text_at(self.tokens, start - 2) in ("am", "as")
+            and text_at(self.tokens, start - 3) != "thing"
         ):
             return False
         if token.capital and start and self.tokens[start - 1].kind != "mark" and before.kind != "content":
@@ -167,6 +172,8 @@ class VehicleNamer(Spotter):
             # "Throw accords in", while models are being chosen.
             listed = in_stock and ((word.endswith("s") and bool(self._makes_in_play())) or following.isdigit())
             return (token.capital or listed) and not words.is_a("everyday", word)
+        if previous == "not" and any(fold(value).endswith(word) for value in self._makes_in_play()):
+            return True
         if words.is_a("before_verb", previous) and not words.is_a("switching", text_at(self.tokens, start - 2)):
             return previous == "not" and not words.is_a("everyday", word) and not words.is_a("after_verb", following)
         adding = previous in ("add", "include", "and", "or", "plus") or (following, text_at(self.tokens, end + 1)) == (

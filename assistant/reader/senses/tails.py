@@ -33,6 +33,18 @@ def _of_a_rival(word: Word) -> Sense | None:
     ):
         wish.roles.add("soft")
         return "before", "replaced"
+    # "I cover from Leeds to Hull" is a journey, and "change from Leeds to Hull" is not.
+    journey = any(one.kind == "content" for one in word.earlier) and not any(
+        one.is_word("moving") for one in word.earlier
+    )
+    if (
+        wish.field == "location"
+        and [one.text for one in word.earlier[-2:-1]] == ["from"]
+        and word.text == "to"
+        and journey
+    ):
+        wish.roles.add("background")
+        rival.roles.add("background")
     replacing = word.mention.is_word("with", "by") and any(one.text == "replace" for one in word.earlier)
     adjacent = word.before is wish or (word.before.text in ("out", "over") and word.earlier[-2] is wish)
     if (replacing or word.mention.is_word("to", "for")) and adjacent and word.after.kind not in ("content", "strange"):
