@@ -17,12 +17,11 @@ class AfterthoughtWisher(ValueWisher):
         for clause in self.clauses:
             end = next((one for one in clause.mentions if one.says("min", "max") and one.kind == "either"), None)
             plain = not (clause.handled or clause.targets or clause.of_kind("content", "strange"))
-            if (
-                end
-                and not end.used
-                and plain
-                and (clause.says("not", *FORGETTING) or clause.mentions[-1].text == "off")
-            ):
+            if end and end.text in ("limit", "cap"):
+                # It may be that of a field named earlier.
+                plain &= not any(each.of_kind("field") for each in self.clauses)
+            lifts = clause.says("not", *FORGETTING) or clause.mentions[-1].text == "off"
+            if end and not end.used and plain and lifts:
                 self._draft("remove", self._with_end(end.value), end, part=end.value)
 
     def _read_remark_on_last_change(self) -> None:

@@ -55,7 +55,11 @@ def _is_told(clause: Clause) -> bool:
     )
     # "For my instructor" says who it is for.
     strangers = [
-        one for one in clause.mentions if one.is_word("stranger") and not clause.beside(one, -2).is_word("for")
+        one
+        for one in clause.mentions
+        if one.is_word("stranger")
+        and not clause.beside(one, -2).is_word("for")
+        and clause.beside(one, -2).text != "like"
     ]
     return bool(strangers) or clause.has_word("past", "advice") or (kept_for and not clause.says("want", "firm"))
 
@@ -217,7 +221,10 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
             if mention.kind != "my" and one.has("not"):
                 return False
             return not one.has("soft", "firm", "needless", "drop", "remove", *BOUNDS) and not _names_a_wish(one, clause)
-        if one.text in ("old", "last", "current", "previous", "existing", "present") and mention.kind == "my":
+        if (
+            one.text in ("old", "last", "last one", "other", "current", "previous", "existing", "present")
+            and mention.kind == "my"
+        ):
             return True
         given = mention.kind == "my" and one.text in ("a", "an") and clause.beside(one, -1).is_word("person")
         if given or (one.text in ("in", "at", "about") and mention.kind != "my"):
@@ -276,7 +283,9 @@ def _survives(mention: Mention, clause: Clause) -> bool:
     """What is a wish even in the middle of a story."""
     if mention.field == "needs":
         return not clause.has_word("past")
-    if mention.kind == "field" and mention.has("needless"):
+    if (mention.kind == "field" and mention.has("needless")) or (
+        mention.field == "transmission" and mention.has("only")
+    ):
         return True
     if mention.kind in ("value", "field") and any(
         cue.kind == "after" for cue in mention.cues if cue.says("soft", "firm")
@@ -302,4 +311,5 @@ def _survives(mention: Mention, clause: Clause) -> bool:
         one.field == "price" and not one.text.startswith(("cost", "pay", "pric", "money"))
         for one in clause.of_kind("field")
     )
-    return mention.amount.unit == "people" or (budgeted and not mention.amount.is_year and not clause.has_word("past"))
+    spendable = clause.beside(mention, -1).text in ("spend", "afford") or not clause.has_word("past")
+    return mention.amount.unit == "people" or (budgeted and spendable and not mention.amount.is_year)

@@ -69,6 +69,10 @@ class Measurer(UnitlessMeasurer):
         if amount.unit == "pounds":
             weighed = word in WEIGHTS
             mention.amount = amount = replace(amount, unit="lb" if weighed else "money")
+        if amount.unit == "years" and amount.upper and mention.text.endswith("model years") and amount.value >= 10:
+            # "19-23 model years".
+            mention.amount = replace(amount, value=2000 + amount.value, upper=2000 + amount.upper, unit="year")
+            return "year"
         if amount.unit == "years":
             return "year" if self._is_vehicle_age(mention, clause) else "aside"
         if (

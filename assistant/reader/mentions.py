@@ -100,11 +100,13 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
             noun_follows
             or after.kind in ("field", "topic")
             or after.is_word("to")
-            or (introduced and after.text != "ones")
+            or (introduced and after.text != "ones" and not after.is_word("or"))
         )
     if mention.text.startswith("new") and before.text == "from":
         return False
-    if mention.text == "navy" and (after.kind == "content" or after.field == "needs" or before.text == "the"):
+    if mention.text == "navy" and (
+        after.kind == "content" or after.field == "needs" or before.text in ("the", "merchant", "us", "royal")
+    ):
         return False
     if mention.text == "new" and after.text in ("in", "here") and before.kind == "mark":
         return before is EDGE and after.text == "in"

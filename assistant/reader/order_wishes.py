@@ -51,6 +51,9 @@ class OrderWisher(Drafter):
     def _is_a_reason(self, leaning: Mention, clause: Clause) -> bool:
         """“Drop the Innova, it is pricey” and “Tata too, service is nearby” ask for no order."""
         lead = clause.mentions[: clause.mentions.index(leaning)]
+        if leaning.text == "local" and clause.beside(leaning, 1).kind == "content":
+            # "For local drops".
+            return True
         asked = clause.says("want", "soft", "firm") or leaning.cues or leaning.text.endswith("er")
         others = [
             one

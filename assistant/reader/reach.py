@@ -40,7 +40,7 @@ def reach(cue: Mention, clause: Clause) -> list[Mention]:
     if cue.value in (*REJECTIONS, "any", "tolerate", "disliked"):
         first, second = (behind, ahead) if cue.kind == "after" else (ahead, behind)
         first = list(takewhile(lambda one: one.text != "because of", first))
-        chooses = cue.says("needless") and [one.text for one in ahead] == ["which"]
+        chooses = cue.says("needless") and [one.text for one in ahead[-1:]] in (["which"], ["anything else"])
         found = [] if chooses else _listed(cue, first)
         turns_round = (cue.value == "needless" and cue.kind == "before") or (
             cue.value != "replaced" and not any(map(is_substance, first))
@@ -112,7 +112,7 @@ def _nearest_figure(cue: Mention, side: list[Mention]) -> Mention | None:
             or (cue.value == "down" and mention.is_word("for"))
         ):
             break
-        if is_substance(mention) and mention.kind != "field" and cue.value not in SHIFTS:
+        if is_substance(mention) and mention.kind != "field" and (cue.value not in SHIFTS or cue.text == "off"):
             break
     return None
 

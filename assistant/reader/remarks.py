@@ -91,7 +91,8 @@ def _set_aside_other_vehicles(clauses: list[Clause]) -> None:
             continue
         vehicles = [one for one in clause.of_kind("value") if one.field in _KINDS_OF_VEHICLE and not one.cues]
         existing = next((one for one in vehicles if _exists(one, clause)), None)
-        if existing and any(_is_asked_outright(other) for other in clauses if other is not clause):
+        theirs = existing and _is_about_another(_lead(existing, clause)) and clause.beside(existing, -1).text == "has"
+        if theirs or (existing and any(_is_asked_outright(other) for other in clauses if other is not clause)):
             clause.background = True
             for one in clause.targets:
                 if not one.cues and one.field != "needs" and not _is_their_budget(one, clause):

@@ -169,7 +169,8 @@ def _refused(cue: Mention, clause: Clause, before: Clause, *, last: bool) -> lis
 def _has_an_object(cue: Mention, clause: Clause) -> bool:
     """“Don't care what it looks like”, “doesn't have to be pretty”."""
     unfinished = cue.says("needless") and cue.text.endswith((" what", " which", " if", " whether", " be", " have"))
-    chooses = cue.says("needless") and "which" in (cue.text.split()[-1], clause.beside(cue, 1).text)
+    objects = {cue.text.split()[-1], clause.beside(cue, 1).text, clause.mentions[-1].text}
+    chooses = cue.says("needless") and not objects.isdisjoint(("which", "anything else"))
     return chooses or (unfinished and clause.beside(cue, 1) is not EDGE)
 
 

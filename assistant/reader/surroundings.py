@@ -12,7 +12,7 @@ LIGHTEST_LOAD = 250
 def is_another_cost(mention: Mention, clause: Clause) -> bool:
     """“Rent is 1800” and “insurance runs $200 a month”."""
     return any(
-        one.is_word("other_cost") or one.text in ("down payment", "deposit", "balloon")
+        one.is_word("other_cost") or one.text in ("down payment", "deposit", "balloon", "shipping")
         for one in clause.mentions[: clause.mentions.index(mention)][-4:]
     ) and not any(one.text in ("giving", "gave", "payout", "check", "cheque", "paying") for one in clause.mentions)
 
@@ -42,6 +42,8 @@ def is_a_sum(year: Mention, clause: Clause) -> bool:
 def is_no_load(weight: Mention, clause: Clause) -> bool:
     """“A ton of driving”, and dogs of “80 lb each”."""
     idiom = weight.text == "a ton" and clause.beside(weight, 1).text == "of"
+    # An American truck's class is no load that it must carry.
+    idiom |= weight.text.endswith(("half ton", "quarter ton")) and clause.beside(weight, 1).kind == "value"
     return idiom or bool(weight.amount and weight.amount.unit in ("lb", "kg") and weight.amount.value < LIGHTEST_LOAD)
 
 

@@ -47,6 +47,9 @@ class TownNamer(VehicleNamer):
             return self._zip_code(start)
         if postcode := self._postcode(start):
             return postcode
+        if self.tokens[start].text in ("or", "and"):
+            # "Or Ford" is no Orford.
+            return None
         for key, end in self._keys(start):
             places = place_names(market).get(key, ())
             if key in region_names(market) and key not in self.words.cities and not self._is_large(places):
@@ -83,7 +86,11 @@ class TownNamer(VehicleNamer):
             )
             if stocked and listed:
                 return True
-            if stocked and self.wishes.cities and text_at(self.tokens, end) in ("too", "also", "as", "instead"):
+            if (
+                stocked
+                and self.wishes.cities
+                and text_at(self.tokens, end) in ("too", "also", "as", "instead", "would", "is", "works")
+            ):
                 return True
             if (
                 known

@@ -40,7 +40,7 @@ class Wisher(AfterthoughtWisher, FigureWisher, OrderWisher):
         elif mention.kind in ("sort", "leaning"):
             self._order(mention, clause)
         elif mention.kind == "intent" and mention.value == "keep_only":
-            narrows = any(map(self._is_one_of_several, clause.of_kind("value")))
+            narrows = any(map(self._is_one_of_several, clause.of_kind("value"))) or not clause.targets
             adds = any(field_of(one.field) not in (*self.held.must, *self.held.prefer) for one in clause.targets)
             if mention.text.endswith(("only", "keep")) and (narrows or adds):
                 return
@@ -67,7 +67,9 @@ class Wisher(AfterthoughtWisher, FigureWisher, OrderWisher):
             self._order_by(mention)
             return
         said = self._said(name, *(("location",) if name == "radius" else ()))
-        said = [one for one in said if not (mention.has("any") and one.has("ok", "also") and not one.amount)]
+        if len(said) == 1 and mention.has("any") and said[0].has("ok", "also") and not said[0].amount:
+            # "Manual is fine too, so either gearbox".
+            said = []
         if mention.has(*FORGETTING) and said and not any(one.start > mention.start or one.amount for one in said):
             # "They are all white, never mind the colour".
             self._withdraw(name, [one.value for one in said])
@@ -128,4 +130,9 @@ def _welcomes_others(mention: Mention, clause: Clause) -> bool:
 def _denies_a_limit(mention: Mention, clause: Clause) -> bool:
     """“No budget” and “no mileage limit” lift one. “I can't pay much” does not."""
     cue = next((cue for cue in mention.cues if cue.value == "not"), EDGE)
-    return cue.text in ("no", "without") or mention.has("max", "min") or clause.beside(cue, 1).text == "have"
+    return (
+        cue.text in ("no", "without")
+        or clause.beside(cue, 1).text in ("restrict", "limit")
+        or mention.has("max", "min")
+        or clause.beside(cue, 1).text == "have"
+    )
