@@ -34,7 +34,7 @@ class AfterthoughtWisher(ValueWisher):
         if (
             near
             and self.held.cities
-            and not any(one.kind in ("value", "strange", "wish", "content") for one in mentions)
+            and not any(one.kind in ("value", "amount", "strange", "wish", "content") for one in mentions)
         ):
             self._draft("set", "location", near, radius=NEARBY_RADIUS)
         later = next((one for one in mentions if one.says("from", "newer")), None)

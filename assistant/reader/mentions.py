@@ -169,8 +169,13 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
         name = None
     if amount and _runs_into_name(tokens, start, amount[1], namer):
         amount = None
-    if phrase and tokens[start].text == "and" and _closes_nothing(phrase[0], namer.earlier[-2:]):
-        phrase = Meaning("word", "and"), start + 1
+    joint = tokens[start].text
+    if (
+        phrase
+        and (joint == "and" or (joint, text_at(tokens, phrase[1])) == ("or", "to"))
+        and _closes_nothing(phrase[0], namer.earlier[-2:])
+    ):
+        phrase = Meaning("word", joint), start + 1
     if phrase and _steals_a_word(tokens, phrase, words):
         phrase = language.phrases.match(tokens[start : phrase[1] - 1], 0)
         phrase = phrase and (phrase[0], start + phrase[1])

@@ -245,7 +245,8 @@ def _weigh_advice(clauses: list[Clause]) -> None:
         advice = next((one for one in clause.mentions if one.is_word("advice")), None)
         if not advice:
             continue
-        advised = [one for one in clause.targets if one.start > advice.start]
+        passive = clause.beside(advice, -1).text in ("was", "were", "been", "is")
+        advised = [one for one in clause.targets if passive or one.start > advice.start]
         later = clauses[index + 1 :]
         advised += [one for each in later[:1] if each.opener == "," for one in each.of_kind("amount")]
         rivals = {

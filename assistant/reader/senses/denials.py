@@ -16,6 +16,8 @@ def of_a_denial(word: Word) -> Sense | None:
     shuts_out = denied.kind == "after" or word.words.is_a("shutting_out", denied.text.partition(" ")[0])
     if denied.says("firm") and denied.kind != "before" and word.next_target.kind != "value":
         sense = "after", "needless" if denied.text.endswith(_REQUIRED) else "soft"
+    elif denied.text == "optional":
+        sense = "after", "firm"
     elif denied.says("not") and "dealbreaker" in denied.text.replace(" ", ""):
         sense = "after", "soft"
     elif denied.says("not", "remove") and shuts_out and word.text != "no":
