@@ -79,7 +79,12 @@ class AfterthoughtWisher(ValueWisher):
             for name in last:
                 self._draft("remove", name, both)
         elif cue is not EDGE and not (cue.value == "needless" and self.context.state.question):
-            self._draft({"soft": "soften", "firm": "firm"}.get(cue.value, "remove"), last[-1], cue)
+            said = [one for clause in self.clauses for one in clause.mentions]
+            end = next((one.value for one in said if one.text in ("minimum", "maximum")), "")
+            if end and cue.says("remove"):
+                self._draft("remove", self._with_end(end), cue, part=end)
+            else:
+                self._draft({"soft": "soften", "firm": "firm"}.get(cue.value, "remove"), last[-1], cue)
 
     def _turn_bound_round(self, name: str, cue: Mention) -> None:
         """“Sorry, I meant under”."""

@@ -58,7 +58,7 @@ def _is_told(clause: Clause) -> bool:
         one
         for one in clause.mentions
         if one.is_word("stranger")
-        and not clause.beside(one, -2).is_word("for")
+        and not any(clause.beside(one, step).is_word("for") for step in (-1, -2))
         and clause.beside(one, -2).text != "like"
     ]
     return bool(strangers) or clause.has_word("past", "advice") or (kept_for and not clause.says("want", "firm"))

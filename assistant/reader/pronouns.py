@@ -95,7 +95,8 @@ def _cues_at(pronoun: Mention, clause: Clause) -> list[Mention]:
 
 
 def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> None:
-    names_a_limit = clause.beside(pronoun, 1).text in ("limit", "cap", "budget")
+    noun = clause.beside(pronoun, 1).text
+    names_a_limit = noun in ("limit", "cap", "budget") or (noun in FILTER_WORDS and value.has("ok", "also"))
     spent = any(pronoun in one.cues for one in clause.targets)
     if names_a_limit or spent or (home is clause and value.cues and pronoun.text != "never again"):
         return
