@@ -7,6 +7,7 @@ from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention
 from assistant.reader.pronouns import FILTER_WORDS, follow_pronouns
 from assistant.reader.reach import is_weary_of
 from assistant.reader.remarks import set_aside_remarks
+from assistant.reader.rescues import rescue_from_stories
 
 # What one can own. "I have 20k" and "one that has a sunroof" are wishes.
 _OWNED = ("make_model", "body", "colour", "fuel", "transmission", "drivetrain", "condition")
@@ -36,6 +37,7 @@ def mark_background(clauses: list[Clause]) -> None:
         _mark_form_label(label, reply)
     set_aside_remarks(clauses)
     _mark_slips_and_reasons([one for clause in clauses for one in clause.mentions])
+    rescue_from_stories(clauses)
     follow_pronouns(clauses)
 
 

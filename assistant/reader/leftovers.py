@@ -16,6 +16,7 @@ def unused_spans(clauses: list[Clause]) -> list[Span]:
     spans: list[Span] = []
     # Stray words before the first wish are a preamble.
     begun = False
+    acted = any(one.used for clause in clauses for one in clause.targets)
     for clause, following in zip_longest(clauses, clauses[1:]):
         first_item = _first_item(clause, following)
         if any(one.kind == "talk" and one.value == "goodbye" for one in clause.mentions) and not clause.targets:
@@ -23,7 +24,7 @@ def unused_spans(clauses: list[Clause]) -> list[Span]:
             break
         if clause.handled:
             spans += [(one.start, one.end) for one in clause.mentions if one.has("unanswered")]
-        elif not first_item and _is_beside_the_point(clause, clauses, begun):
+        elif acted and not first_item and _is_beside_the_point(clause, begun):
             continue
         elif lost := [one for one in clause.mentions if one in first_item or _is_lost(one, clause, begun)]:
             spans += _spans(lost, clause)
@@ -31,7 +32,7 @@ def unused_spans(clauses: list[Clause]) -> list[Span]:
     return spans
 
 
-def _is_beside_the_point(clause: Clause, clauses: list[Clause], begun: bool) -> bool:
+def _is_beside_the_point(clause: Clause, begun: bool) -> bool:
     """An introduction or a reason, next to a wish that was used: "Carnatic vocalist", "traffic is mad"."""
     if (
         clause.targets
@@ -40,7 +41,7 @@ def _is_beside_the_point(clause: Clause, clauses: list[Clause], begun: bool) -> 
     ):
         return False
     stated = any(one.text in ("is", "are", *_HINDI_VERBS) for one in clause.mentions[1:])
-    return (stated or not (begun or clause.says("not"))) and any(one.used for each in clauses for one in each.targets)
+    return stated or not (begun or clause.says("not"))
 
 
 def _first_item(clause: Clause, following: Clause | None) -> list[Mention]:

@@ -1,6 +1,5 @@
-"""A clause that points back instead of naming: "show me those", "never again", "so that is my budget"."""
+"""A clause that points back instead of naming: "show me those", "never again"."""
 
-from assistant.reader.amounts import WEIGHT_UNITS
 from assistant.reader.drafts import FORGETTING
 from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention, is_substance
 from assistant.reader.senses.word import silence
@@ -22,10 +21,6 @@ _ACTS = ("tolerate", "also", "remove", "drop", "needless", "soft", "firm", "ok",
 
 
 def follow_pronouns(clauses: list[Clause]) -> None:
-    _rescue_budget(clauses)
-    _rescue_weight(clauses)
-    _rescue_town(clauses)
-    _rescue_subject(clauses)
     for index, clause in enumerate(clauses):
         pronoun = _pronoun(clause)
         if pronoun is EDGE or clause.handled:
@@ -112,24 +107,7 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         # "I'd avoid grey, but don't hide them".
         value.roles.add("soft")
     elif denial is not EDGE and not act.says("soft", "needless", "tolerate"):
-        refused = denial is pronoun or denial.start < pronoun.start or denial.kind == "after"
-        # "I want a sedan, not that" points at the list.
-        refused &= not (home.says("want") and denial.text == "not")
-        # In "the Aygo can't get up it", the denial is about the Aygo.
-        refused &= clause.beside(denial, -1) is not value
-        if denial.text.endswith("not happening") or (denial.text.startswith("is too") and value.has("background")):
-            value.roles = {"background"}
-            return
-        if clause.beside(pronoun, 1).text in FILTER_WORDS:
-            _recast([value], denial, "drop")
-            return
-        if (
-            refused
-            and ("it" not in words or denial is pronoun or denial.kind == "after" or denial.text in _BARRING)
-            and not value.has("ok", "tolerate", "soft")
-            and not (value.has("firm") and denial.text == "no")
-        ):
-            _recast(_listed_with(value, home)[: None if words & _PLURAL or not value.has("own") else 1], denial, "not")
+        _refuse(value, home, denial, pronoun, clause)
     elif act.says("want", "only") and value.has("ok", "tolerate") and words & {"those", "them"}:
         _recast([value], act, "only")
     elif act.says("soft") and value.has("background") and not value.has("own"):
@@ -157,6 +135,21 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         _recast(_listed_with(value, home), act, "also" if "both" in words and act.says("ok") else act.value)
 
 
+def _refuse(value: Mention, home: Clause, denial: Mention, pronoun: Mention, clause: Clause) -> None:
+    words = set(pronoun.text.split())
+    refused = denial is pronoun or denial.kind == "after"
+    refused |= denial.start < pronoun.start and ("it" not in words or denial.text in _BARRING)
+    # "I want a sedan, not that" points at the list, and in "the Aygo can't get up it" the denial is about the Aygo.
+    elsewhere = (home.says("want") and denial.text == "not") or clause.beside(denial, -1) is value
+    settled = value.has("ok", "tolerate", "soft") or (value.has("firm") and denial.text == "no")
+    if denial.text.endswith("not happening") or (denial.text.startswith("is too") and value.has("background")):
+        value.roles = {"background"}
+    elif clause.beside(pronoun, 1).text in FILTER_WORDS:
+        _recast([value], denial, "drop")
+    elif refused and not (elsewhere or settled):
+        _recast(_listed_with(value, home)[: None if words & _PLURAL or not value.has("own") else 1], denial, "not")
+
+
 def _insists(cue: Mention, pronoun: Mention, clause: Clause) -> bool:
     alike = any(one.text in ("like", "hers", "his", "theirs") and one.start > pronoun.start for one in clause.mentions)
     return alike or clause.beside(pronoun, -1).text == "another" or cue.text.startswith(("swap", "switch", "change"))
@@ -182,55 +175,3 @@ def _listed_with(last: Mention, clause: Clause) -> list[Mention]:
         elif not (one.is_word("or", "and") or one.text in ("a", "an", "the")):
             break
     return listed
-
-
-def _rescue_budget(clauses: list[Clause]) -> None:
-    """“Insurance gave me 17k, so that is my budget” points back at a figure in the story."""
-    money: Mention | None = None
-    for clause in clauses:
-        amounts = [one for one in clause.mentions if one.amount and one.amount.unit in ("", "money")]
-        pointing = any(one.text.split()[0] in ("that", "which", "it", "this") for one in clause.mentions)
-        named = [one for one in clause.mentions if one.field == "price" or one.says("max")]
-        if money and named and pointing and not amounts:
-            money.roles.discard("background")
-            named[0].used = True
-        money = next((one for one in reversed(amounts) if one.amount and not one.amount.is_year), money)
-
-
-def _rescue_weight(clauses: list[Clause]) -> None:
-    """“The camper weighs 7,400 lb. What can pull it?”"""
-    weight: Mention | None = None
-    for clause in clauses:
-        named = next((one for one in clause.of_kind("field") if one.field in ("towing", "payload")), None)
-        if weight and named and clause.beside(named, 1).text in ("it", "that", "this", "her", "them"):
-            weight.roles.discard("background")
-            weight.field, named.used = named.field, True
-        weights = [one for one in clause.mentions if one.amount and one.amount.unit in WEIGHT_UNITS]
-        weight = weights[-1] if weights else weight
-
-
-def _rescue_town(clauses: list[Clause]) -> None:
-    """“My office is in San Jose and I want to buy there”."""
-    town: Mention | None = None
-    for clause in clauses:
-        towns = [one for one in clause.of_kind("value") if one.field == "location"]
-        place = next((one for one in clause.mentions if one.text in ("here", "there", "where")), None)
-        if town and place and not towns and clause.says("want", "firm", "about", "near"):
-            town.roles = town.roles - {"background"} | (
-                {"near"} if clause.beside(place, -1).says("about", "near") else set()
-            )
-        town = towns[-1] if towns else town
-
-
-def _rescue_subject(clauses: list[Clause]) -> None:
-    """“Everyone at work has a Skoda. What have you got?” asks for the only thing that it names."""
-    named = [one for clause in clauses for one in clause.targets if one.kind in ("value", "amount")]
-    makes = [one for one in named if one.field == "make_model" and not one.has("not", "own")]
-    last = clauses[-1] if clauses else None
-    if last and len(makes) == 1 and all(one.has("background") for one in named) and last.says("want"):
-        told = any(
-            clause.has_word("past") or any(one.text in ("my", "our") for one in clause.mentions[-3:])
-            for clause in clauses
-        )
-        if not (told or last.targets or last.has_word("vehicle") or last.of_kind("content", "topic")):
-            makes[0].roles = set()
