@@ -1,14 +1,13 @@
 """A message that names nothing, and so speaks of the last change: "that is a must", "drop the low end"."""
 
 from assistant.reader.drafts import FORGETTING
-from assistant.reader.mention import EDGE, Mention
+from assistant.reader.mention import EDGE, POINTING, Mention
 from assistant.reader.order_wishes import ORDERS
 from assistant.reader.reach import STRENGTHS
 from assistant.reader.value_wishes import ValueWisher
 from search.fields import FIELDS, NEARBY_RADIUS, RANGES
 
 _TURNED = {"under": ("min", "max"), "max": ("min", "max"), "over": ("max", "min"), "min": ("max", "min")}
-_POINTING = ("it", "that", "those", "them")
 
 
 class AfterthoughtWisher(ValueWisher):
@@ -51,7 +50,7 @@ class AfterthoughtWisher(ValueWisher):
         # A clause with words of its own gives a reason: "I can fit one myself, remove that".
         plain = [clause for clause in self.clauses if not clause.handled and not clause.of_kind("content", "strange")]
         mentions = [one for clause in plain for one in clause.mentions]
-        pointing = any(word in _POINTING for one in mentions for word in one.text.split())
+        pointing = any(word in POINTING for one in mentions for word in one.text.split())
         if len(plain) < len(self.clauses) and not pointing:
             return
         self._act_on(last, mentions)

@@ -56,7 +56,7 @@ def _set_aside_reasons(clauses: list[Clause]) -> None:
 
 
 def _asks_for_the_search_before(clause: Clause) -> bool:
-    """A word for taking back with a word for what came before: "scrub that last bit", "back to what I had"."""
+    """A word for taking back with a word for what came before: "scrub that last bit", "back a step"."""
     if (
         clause.handled
         or (clause.question and not clause.is_request)

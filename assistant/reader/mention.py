@@ -18,6 +18,7 @@ _REQUESTS = (
     "how about if ",
     "you would not have ",
 )
+POINTING = ("it", "that", "those", "them")
 CUE_SIDES = ("before", "after", "either")
 TARGET_KINDS = ("value", "amount", "field", "sort", "leaning", "wish")
 

@@ -93,7 +93,6 @@ def _set_aside_other_vehicles(clauses: list[Clause]) -> None:
         existing = next((one for one in vehicles if _exists(one, clause)), None)
         theirs = existing and _is_about_another(_lead(existing, clause)) and clause.beside(existing, -1).text == "has"
         if theirs or (existing and any(_is_asked_outright(other) for other in clauses if other is not clause)):
-            clause.background = True
             for one in clause.targets:
                 if not one.cues and one.field != "needs" and not _is_their_budget(one, clause):
                     one.roles.add("background")

@@ -2,7 +2,7 @@
 
 from itertools import pairwise, takewhile
 
-from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention, is_substance
+from assistant.reader.mention import BOUNDS, EDGE, POINTING, Clause, Mention, is_substance
 from assistant.reader.reach import MEASURES, REFUSALS, REJECTIONS, STRENGTHS, give, reach
 from assistant.reader.senses.word import silence
 
@@ -176,7 +176,7 @@ def _has_an_object(cue: Mention, clause: Clause) -> bool:
 
 def _ends_in_pronoun(clause: Clause) -> bool:
     """“Take it off” and “drop those” point back at the clause before."""
-    return any(word in ("it", "them", "those", "that") for word in clause.mentions[-1].text.split()[-2:])
+    return any(word in POINTING for word in clause.mentions[-1].text.split()[-2:])
 
 
 def _remark_on(cue: Mention, clause: Clause) -> None:

@@ -1,11 +1,10 @@
 """What trails a wish and changes it: a particle, a hedge or a rival."""
 
-from assistant.reader.mention import EDGE, is_substance
+from assistant.reader.mention import EDGE, POINTING, is_substance
 from assistant.reader.senses.word import FILLER, Sense, Word, silence
 
 _PARTICLES = {"in": "also", "on": "also", "back": "tolerate", "through": "tolerate"}
 _PARTICLES |= dict.fromkeys(("out", "off", "away"), "remove")
-_PRONOUNS = ("it", "that", "them", "those")
 
 
 def after_a_wish(word: Word) -> Sense | None:
@@ -16,7 +15,7 @@ def after_a_wish(word: Word) -> Sense | None:
         return FILLER
     if word.last_target is not EDGE:
         return _of_a_rival(word) or _of_a_particle(word) or _of_a_verdict(word)
-    if word.before.text in _PRONOUNS and _ends_phrasal_verb(word):
+    if word.before.text in POINTING and _ends_phrasal_verb(word):
         # "Rule it out", "let them in".
         silence([one for one in word.earlier if word.words.is_a("phrasal_verb", one.text)])
         return "after", {"in": "tolerate", "out": "not"}.get(word.text, _PARTICLES[word.text])
@@ -64,7 +63,7 @@ def _of_a_particle(word: Word) -> Sense | None:
     if word.text in ("can go", "could go") and word.before is word.last_target and not goes_somewhere:
         return "after", "remove"
     listed = word.text == "on the list" and not any(one.kind == "ask" for one in word.earlier)
-    joined = word.text == "along with" and word.after.text in _PRONOUNS
+    joined = word.text == "along with" and word.after.text in POINTING
     return ("after", "also") if word.last_target.kind == "value" and (listed or joined) else None
 
 
