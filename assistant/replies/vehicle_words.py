@@ -7,7 +7,8 @@ from django.utils.translation import ngettext
 from assistant.tools.outputs import Description, Summary
 from assistant.tools.state import Facts
 from search import wording
-from search.fields import FIELDS
+from search.change_request import wanted_part
+from search.constraints import NOTHING
 from search.models import Status
 from search.names import StockNames
 
@@ -31,10 +32,11 @@ def why_gone(reason: str, names: StockNames) -> str:
 
 def describe_vehicles(result: Description, names: StockNames) -> list[str]:
     if result.pick:
-        return [_extreme(result, names)]
-    asked = result.fields or result.checks or result.unheld
-    fields = result.fields if asked else _overview(result.vehicles)
-    lines = [_line(vehicle, fields, result, names) for vehicle in result.vehicles if fields or result.checks]
+        lines = [_extreme(result, names)]
+    else:
+        asked = result.fields or result.checks or result.unheld
+        fields = result.fields if asked else _overview(result.vehicles)
+        lines = [_line(vehicle, fields, result, names) for vehicle in result.vehicles if fields or result.checks]
     if result.unheld:
         lines.append(_("Our listings don't say anything about that, but our team can check."))
     return lines
@@ -76,12 +78,11 @@ def _value(vehicle: Facts, name: str, names: StockNames) -> str:
 
 
 def _check(vehicle: Facts, name: str, wanted: str, names: StockNames) -> str:
-    value, words = vehicle.values.get(name), wording.value_words(name, wanted, names)
+    is_so = vehicle.lists(name, wanted)
     if name in ("features", "tags"):
-        return _("yes, %s") % words if isinstance(value, tuple) and wanted in value else _("%s not listed") % words
-    if value is None:
+        return (_("yes, %s") if is_so else _("%s not listed")) % wording.value_words(name, wanted, names)
+    if name not in vehicle.values:
         return _value(vehicle, name, names)
-    is_so = value in FIELDS[name].with_covered((wanted,))
     return (_("yes, it's %s") if is_so else _("no, it's %s")) % _value(vehicle, name, names)
 
 
@@ -90,9 +91,13 @@ def _end(pick: str | None) -> str:
 
 
 def _extreme(result: Description, names: StockNames) -> str:
-    name = result.fields[0] if result.fields else result.checks[0][0]
+    name, contenders = result.fields[0], result.contenders
+    conditions = {field: NOTHING.but(**{wanted_part(field): values}) for field, values in result.checked.items()}
+    wanted = wording.joined([f"“{wording.describe(field, one, names)}”" for field, one in conditions.items()])
+    if not contenders:
+        return _("None of those lists %s.") % wanted
     label = _("distance") if name == "location" else wording.field_words(name, names.market)
-    winners = [vehicle for vehicle in result.vehicles if vehicle.stock_id in result.picked]
+    winners = [vehicle for vehicle in contenders if vehicle.stock_id in result.picked]
     if not winners:
         return _("I have no figures to rank those by %s.") % label
     parts = {
@@ -106,12 +111,13 @@ def _extreme(result: Description, names: StockNames) -> str:
         "%(vehicles)s share the %(end)s %(field)s: %(value)s.",
         len(winners),
     )
-    blank = sum(name not in vehicle.values for vehicle in result.vehicles)
+    blank = sum(name not in vehicle.values for vehicle in contenders)
     caveat = ngettext(" %d lists none.", " %d list none.", blank) % blank if blank else ""
     if result.out_of:
         counts = {"shown": len(result.vehicles), "total": wording.number(result.out_of, names.market)}
         caveat += _(" That is among the %(shown)d shown; sort the list to rank all %(total)s.") % counts
-    return text % parts + caveat
+    among = _("Of those that list %s, ") % wanted if wanted else ""
+    return among + text % parts + caveat
 
 
 def describe_summary(result: Summary, names: StockNames) -> str:

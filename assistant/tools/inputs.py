@@ -56,7 +56,9 @@ class DescribeVehicles(VehicleChoice):
 
     fields: list[FieldName] = Field([], max_length=30, description="What was asked about. Empty gives an overview.")
     values: list[Name] = Field([], max_length=30, description='Values asked about as yes or no, such as "sunroof".')
-    pick: Extreme | None = Field(None, description='For "which of these tows most?": picks by the first field.')
+    pick: Extreme | None = Field(
+        None, description='For "which of these tows most?": picks by the first field, among those with the values.'
+    )
 
 
 class SummariseStock(Frozen):

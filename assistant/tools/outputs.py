@@ -8,6 +8,7 @@ from assistant.tools.inputs import Extreme
 from assistant.tools.state import Facts, Listed
 from search.changes import Dropped
 from search.constraints import Frozen
+from search.fields import FIELDS, Kind
 
 
 class Estimate(Frozen):
@@ -71,6 +72,19 @@ class Description(Frozen):
     out_of: int | None = None
     # How each price compares with similar stock, by stock id.
     verdicts: dict[str, str] = {}
+
+    @property
+    def contenders(self) -> tuple[Facts, ...]:
+        """Those that a pick is made among: with every feature and tag asked about, and one value of each choice."""
+        vehicles = self.vehicles
+        for name, values in self.checked.items():
+            enough = all if FIELDS[name].kind is Kind.SET else any
+            vehicles = tuple(one for one in vehicles if enough(one.lists(name, value) for value in values))
+        return vehicles
+
+    @property
+    def checked(self) -> dict[str, tuple[str, ...]]:
+        return {name: tuple(value for field, value in self.checks if field == name) for name, _value in self.checks}
 
 
 class Summary(Frozen):

@@ -4,6 +4,7 @@ from typing import Literal
 
 from assistant.tools.inputs import ToolCall
 from search.constraints import Constraints, Frozen
+from search.fields import FIELDS
 
 FactValue = int | str | tuple[str, ...]
 
@@ -22,6 +23,10 @@ class Facts(Frozen):
     distance: int | None = None
     # By the names in the table of fields. An unknown is left out.
     values: dict[str, FactValue] = {}
+
+    def lists(self, name: str, wanted: str) -> bool:
+        value = self.values.get(name)
+        return wanted in value if isinstance(value, tuple) else value in FIELDS[name].with_covered((wanted,))
 
 
 class Listed(Frozen):

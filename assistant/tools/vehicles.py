@@ -50,8 +50,9 @@ def describe_vehicles(arguments: DescribeVehicles, context: ToolContext) -> Outc
         checks=tuple((name, value) for value, name in holders.items() if name),
         unheld=tuple(value for value, name in holders.items() if not name),
     )
-    if arguments.pick and fields:
-        output = output.but(pick=arguments.pick, picked=_extremes(vehicles, fields[0], arguments.pick == "highest"))
+    if arguments.pick and output.fields:
+        picked = _extremes(output.contenders, output.fields[0], arguments.pick == "highest")
+        output = output.but(pick=arguments.pick, picked=picked)
         whole_list = not (arguments.positions or arguments.stock_ids)
         if whole_list and context.on_screen and context.on_screen.total > len(vehicles):
             output = output.but(out_of=context.on_screen.total)

@@ -5,7 +5,7 @@ import pytest
 from assistant.chat.actions import action
 from assistant.models import Answer, Business, Conversation
 from assistant.replies.reply import Reply
-from assistant.tools.inputs import ChangeSearch, MoreResults, Recommend, UndoSearch
+from assistant.tools.inputs import ChangeSearch, DescribeVehicles, MoreResults, Recommend, UndoSearch
 from assistant.turns.running import converse
 from search.changes import Change
 from search.models import Vehicle
@@ -63,6 +63,21 @@ def test_questions_are_answered_from_the_live_rows(chat, three):
     assert chat("how much is number 9?").text == "The list has only 3 vehicles."
     Vehicle.objects.filter(pk=three[1].pk).update(status="sold")
     assert chat("how much is the second one?").text == "#2 2021 Kia Soul has been sold."
+
+
+def test_a_pick_is_made_among_those_with_the_values_asked_about(chat, three):
+    Vehicle.objects.filter(pk=three[2].pk).update(fuel="diesel")
+    chat("cheapest first")
+    assert chat("which of these diesels is the cheapest?").text == (
+        "Of those that list “diesel”, #3 2021 Ford Escape has the lowest price: $14,000."
+    )
+
+    def dearest(*values):
+        return chat(action("dearest", DescribeVehicles(fields=["price"], values=list(values), pick="highest"))).text
+
+    assert dearest("sedan", "hatchback").startswith("Of those that list “sedan or hatchback”, #2 ")
+    assert dearest("sunroof", "diesel") == "None of those lists “sunroof” and “diesel”."
+    assert dearest("a fridge").endswith("$14,000. Our listings don't say anything about that, but our team can check.")
 
 
 def test_stock_questions_cover_all_the_matches_and_not_just_the_page(chat, many):
