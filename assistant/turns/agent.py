@@ -72,6 +72,8 @@ class Agent:
                 raise ModelFailure(stored["failure"], limit=stored["limit"])
             proposals, said = responses.read_output(stored["output"], number)
             self._count(proposals)
+            # A search ends with a question of its own, which would displace one that the model had just asked.
+            proposals.sort(key=lambda proposal: proposal.call.name == "ask_shopper")
             self.ledger.round_start = len(self.turn.results)
             results = [
                 self.turn.execute(f"model:{number}:{index}", proposal.call, "model", self.ledger.vet)

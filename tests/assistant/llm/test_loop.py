@@ -59,6 +59,11 @@ def test_several_calls_run_in_order_in_one_round(say):
     assert (run.model_calls, reply(run).about) == (1, ("F150",))
 
 
+def test_a_question_that_comes_before_a_search_is_still_asked(say):
+    run = say("40, diesel", calls(tool("ask_shopper", topic="what_number", number=40), searching(DIESEL)))
+    assert (reply(run).question, must(run)) == ("What does 40 refer to?", {"fuel": {"any": ["diesel"]}})
+
+
 def test_a_model_reads_the_results_to_choose_and_its_reasoning_goes_back(say, model):
     thought = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "opaque"}
     search = searching(DIESEL)
