@@ -27,6 +27,9 @@ def objection_to(text: str, results: Iterable[Frozen], names: StockNames) -> str
     facts = json.dumps([result.as_json() for result in results], ensure_ascii=False)
     if len(text) > LONGEST_ADVICE:
         return "It is too long."
+    # A browser skips a NUL, which would join up a word that the checks below saw in halves. PostgreSQL can't store one.
+    if any(unicodedata.category(one) == "Cc" and not one.isspace() for one in text):
+        return "It holds a control character."
     if LINK.search(text):
         return "It holds a link."
     if PROMISE.search(text):

@@ -132,6 +132,7 @@ def test_advice_is_shown_where_an_admin_allows_it(say, text):
         "See https://example",
         "A toyota lasts longer.",
         "Toy\u200botas last longer.",
+        "Servicing is fr\x00ee.",
         "The Focus is easier to park.",
         "Consider a corolla.",
         "We include a warranty.",
