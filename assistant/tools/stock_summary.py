@@ -18,13 +18,16 @@ MOST_VALUES = 12
 
 def summarise_stock(arguments: SummariseStock, context: ToolContext) -> Outcome:
     names = context.names
+    name = None if arguments.field == "needs" else arguments.field
+    narrowed = arguments.values or (arguments.min, arguments.max) != (None, None)
+    if name is None and (narrowed or arguments.pick):
+        raise ToolError("invalid_input", "values, min, max and pick need a field, other than needs")
     rows = query.matching(context.state.constraints.must, names)
     summary = Summary(total=rows.count())
-    name = arguments.field
-    if name is None or name == "needs" or not summary.total:
+    if name is None or not summary.total:
         return Outcome(summary, context.state)
     summary = summary.but(field=name)
-    if arguments.values or (arguments.min, arguments.max) != (None, None):
+    if narrowed:
         wanted = _wanted(arguments, name, context)
         rows = rows.where(query.test(name, wanted, names))
         summary = summary.but(within=rows.count(), asked_about=wording.describe(name, wanted, names))

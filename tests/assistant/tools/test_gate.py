@@ -46,6 +46,7 @@ def with_body(run, **terms):
         (change(op="set", field="tags", values=["made_up"]), "invalid_input", "tags has only"),
         (change(op="set", field="cost", max=5), "invalid_input", "field"),
         (change(op="set", field="price"), "invalid_input", "use remove"),
+        (ToolCall(name="summarise_stock", arguments={"values": ["diesel"]}), "invalid_input", "need a field"),
     ],
 )
 def test_a_bad_call_is_rejected_recorded_and_changes_nothing(call, category, cause):
