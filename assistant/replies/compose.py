@@ -37,6 +37,9 @@ def compose(
         )
     for output in done:
         reply = _with_output(reply, output, after, names, turn)
+    compares = any(isinstance(output, outputs.Description) and len(output.vehicles) > 1 for output in done)
+    if compares and 2 <= len(set(reply.about)) <= MOST_COMPARED:
+        reply = reply.but(opens="compare")
     quotes = [quote for search in searches for quote in search.unapplied]
     asking = after.question.text if after.question else ""
     quotes += [words for search in searches for words, question in search.doubts.items() if question != asking]
@@ -61,7 +64,6 @@ def _with_output(reply: Reply, output: object, after: ChatState, names: StockNam
                 *vehicle_words.describe_vehicles(output, names),
                 about=tuple(dict.fromkeys((*reply.about, *about))),
                 not_applied=(*reply.not_applied, *output.unheld),
-                opens="compare" if 2 <= len(about) <= MOST_COMPARED else reply.opens,
             )
         case outputs.Summary():
             about = (output.vehicle.stock_id,) if output.vehicle else ()
@@ -79,7 +81,7 @@ def _with_output(reply: Reply, output: object, after: ChatState, names: StockNam
         case outputs.Shortlisted():
             return _saying(reply, remarks.shortlisted(output), opens="shortlist")
         case outputs.Drafted():
-            return _saying(reply, remarks.drafted(output), opens="enquiry")
+            return _saying(reply, remarks.drafted(output))
     return reply
 
 

@@ -19,7 +19,7 @@ class Reply(Frozen):
     not_applied: tuple[str, ...] = ()
     # Whether it asks what was meant instead of acting.
     asked: bool = False
-    # What the page should offer to open: "compare", "shortlist" or "enquiry".
+    # What the page should offer to open: "compare" or "shortlist".
     opens: str = ""
 
     @property

@@ -70,8 +70,11 @@ def _paging(result: SearchResult, after: ChatState, names: StockNames) -> str:
             "%s vehicles might fit, but their listings don't say enough. Ask us about one to be sure.",
             result.total,
         ) % wording.number(result.total, names.market)
-    total = wording.number(result.total, names.market)
-    return _("Here are %(count)d more of the %(total)s.") % {"count": len(result.shown), "total": total}
+    parts = {"count": len(result.shown), "total": wording.number(result.total, names.market)}
+    return (
+        ngettext("Here is the last of the %(total)s.", "Here are %(count)d more of the %(total)s.", len(result.shown))
+        % parts
+    )
 
 
 def _opening(

@@ -96,6 +96,17 @@ def test_more_pages_through_every_match_once(chat, many):
     ]
 
 
+def test_a_page_of_one_is_not_plural(chat, many):
+    chat("up to $22,000")
+    assert chat("show more").text == "Here is the last of the 13."
+
+
+def test_a_comparison_is_offered_only_for_as_many_as_its_page_takes(chat, many):
+    chat("cheapest first")
+    first, second = DescribeVehicles(positions=[1, 2, 3]), DescribeVehicles(positions=[4, 5])
+    assert [chat(action("compare", *asked)).opens for asked in ([first], [first, second])] == ["compare", ""]
+
+
 def test_undo_goes_one_further_back_each_time(chat, three):
     for message in ("under 20k", "thanks", "Kia", "start over", "undo"):
         chat(message)
