@@ -4,11 +4,10 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from assistant.models import Answer, Business
+from assistant.single_row import SingleRowAdmin
 
 LARGEST_LOGO = 2 * 1024 * 1024
 
@@ -25,7 +24,7 @@ class BusinessForm(forms.ModelForm[Business]):
 
 
 @admin.register(Business)
-class BusinessAdmin(admin.ModelAdmin[Business]):
+class BusinessAdmin(SingleRowAdmin[Business]):
     form = BusinessForm
     fieldsets = (
         (None, {"fields": ("name", "logo", "colour", "greeting")}),
@@ -39,15 +38,6 @@ class BusinessAdmin(admin.ModelAdmin[Business]):
             },
         ),
     )
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Business | None = None) -> bool:
-        return False
-
-    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        return redirect("admin:assistant_business_change", Business.objects.get_or_create(id=1)[0].pk)
 
 
 @admin.register(Answer)

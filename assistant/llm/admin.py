@@ -1,24 +1,21 @@
 """The admin's page for the language model, and what the front page says about it."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from django.conf import settings
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 
 from assistant.llm.limits import Limits
 from assistant.llm.status import missing_setting, model_is_active, model_status
 from assistant.models.agent import ModelSettings, Outage, tokens_today
+from assistant.single_row import SingleRowAdmin
 from search.notices import Notice, notice
 
 
 @admin.register(ModelSettings)
-class ModelSettingsAdmin(admin.ModelAdmin[ModelSettings]):
+class ModelSettingsAdmin(SingleRowAdmin[ModelSettings]):
     readonly_fields = ("status", "used_today")
     fieldsets = (
         (None, {"fields": ("status", "advice")}),
@@ -42,18 +39,6 @@ class ModelSettingsAdmin(admin.ModelAdmin[ModelSettings]):
     @admin.display(description=gettext_lazy("Tokens used today"))
     def used_today(self, _row: ModelSettings) -> str:
         return f"{tokens_today()[0]:,}"
-
-    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        if not self.has_view_or_change_permission(request):
-            raise PermissionDenied
-        row, _created = ModelSettings.objects.get_or_create(id=1)
-        return redirect("admin:assistant_modelsettings_change", row.pk)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: ModelSettings | None = None) -> bool:
-        return False
 
 
 @notice("assistant.change_modelsettings")

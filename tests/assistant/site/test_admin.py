@@ -27,7 +27,7 @@ def test_each_ready_made_group_reaches_its_own_pages_alone(client, group):
     client.force_login(user)
     assert client.get("/admin/").status_code == 200
     assert [name for name, page in PAGES.items() if client.get(page).status_code == 200] == [group]
-    assert client.get("/admin/assistant/business/", follow=True).status_code == 403
+    assert client.get("/admin/assistant/business/").status_code == 403
 
 
 @pytest.mark.parametrize(
