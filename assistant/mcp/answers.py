@@ -12,7 +12,7 @@ from assistant.tools.outputs import Description, SearchResult, Summary
 from assistant.tools.registry import TOOLS
 from assistant.tools.state import ChatState, Facts
 from assistant.turns.running import converse
-from assistant.turns.turn import record_rejected
+from assistant.turns.steps import record_rejected
 from search.constraints import Constraints, Frozen
 
 

@@ -3,14 +3,12 @@
 A run with no model takes milliseconds and can start again for nothing, so its steps commit together, when it ends.
 """
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from assistant.llm.tools import ALL_TOOLS
@@ -20,21 +18,19 @@ from assistant.models.shortlist import change_shortlist
 from assistant.reader.contract import Context
 from assistant.replies.compose import compose
 from assistant.replies.reply import Reply
-from assistant.tools.contract import Caller, ToolContext, ToolError
+from assistant.tools.contract import Caller, ToolContext
 from assistant.tools.drawing import LiveFacts
 from assistant.tools.gate import GateResult, run_tool
 from assistant.tools.inputs import ToolCall
 from assistant.tools.outputs import Shortlisted
 from assistant.tools.state import ChatState, Listing
-from assistant.turns.accept import storable
 from assistant.turns.allowance import charge_for_size
+from assistant.turns.steps import storable_json, stored_result, tool_step
 from assistant.turns.warming import warm_reader
 from search.constraints import Frozen
 from search.installation import stock_names
 from search.jobs.leases import Lease
 from search.names import StockNames
-
-TOOL_STEP_DETAILS = ("version", "proposed", "validated", "authorized", "error", "cause", "statements")
 
 
 @dataclass
@@ -68,7 +64,7 @@ class Turn:
 
     def record(self, step: Step, draft: ChatState | None = None, **run_values: Any) -> Step:
         """Take a step, with the draft that follows from it and any new values on the run, all or nothing."""
-        step.run, step.data = self.run, _storable(step.data)
+        step.run, step.data = self.run, storable_json(step.data)
         if self.run.status == Run.Status.QUEUED and run_values.get("read_by") != "model":
             vars(self.run).update(run_values)
             self.uncommitted.append(step)
@@ -92,11 +88,11 @@ class Turn:
     ) -> GateResult:
         """Pass a call through the gate, unless a step with this key has already done so."""
         if key in self.steps:
-            result = _stored_result(self.steps[key], self.draft)
+            result = stored_result(self.steps[key], self.draft)
         else:
             result = run_tool(call, self._context(caller, vet), ALL_TOOLS)
             changed = result.state if result.category == "ok" else None
-            self.record(_tool_step(key, caller, result), changed, read_by=self.run.read_by or caller)
+            self.record(tool_step(key, caller, result), changed, read_by=self.run.read_by or caller)
         self.results.append(result)
         return result
 
@@ -169,25 +165,6 @@ def abandon(lease: Lease, run: Run, reply: Reply, status: Run.Status, *steps: St
         note_finished_run(run)
 
 
-@transaction.atomic
-def record_rejected(name: str, arguments: Any, error: ToolError) -> None:
-    """The trace of an MCP request that was too malformed to become tool calls."""
-    text = storable(name)[:100]
-    conversation = Conversation.objects.create(channel=Channel.MCP, title=text, accepted=1, answered=1)
-    run = conversation.runs.create(
-        sequence=1,
-        text=text,
-        read_by="mcp",
-        status=Run.Status.FAILED,
-        reply=_storable(Reply(paragraphs=(error.message,)).as_json()),
-        finished_at=timezone.now(),
-    )
-    step = _tool_step("mcp:0", "mcp", GateResult(text, ChatState(), arguments, error.category, error=error.message))
-    step.run, step.data = run, _storable(step.data)
-    step.save()
-    note_finished_run(run)
-
-
 @contextmanager
 def _finishing(
     lease: Lease, run: Run, after: dict[str, Any], reply: Reply, status: Run.Status, steps: Iterable[Step]
@@ -207,36 +184,3 @@ def _list_on_screen(run: Run, before: ChatState) -> Listing | None:
     earlier = Run.objects.filter(conversation=run.conversation_id, pk=run.on_screen, sequence__lt=run.sequence)
     state = earlier.values_list("after", flat=True).first()
     return ChatState.model_validate(state).listing if state else before.listing
-
-
-def _tool_step(key: str, caller: Caller, result: GateResult) -> Step:
-    details = {name: getattr(result, name) for name in TOOL_STEP_DETAILS}
-    return Step(
-        key=key,
-        kind=Step.Kind.TOOL,
-        name=storable(result.name)[:100],
-        category=result.category,
-        correlation_id=result.correlation_id,
-        attempts=result.attempts,
-        milliseconds=result.milliseconds,
-        data={"caller": caller, "output": result.output.as_json() if result.output else None, **details},
-    )
-
-
-def _stored_result(step: Step, draft: ChatState) -> GateResult:
-    result = GateResult(step.name, draft, **{name: step.data[name] for name in TOOL_STEP_DETAILS})
-    result.category = step.category  # type: ignore[assignment]
-    if step.data["output"] is not None:
-        result.output = ALL_TOOLS[step.name].output.model_validate(step.data["output"])
-    return result
-
-
-def _storable(value: Any) -> Any:
-    """A step holds rejected input too, which may have what JSON columns can't: a NUL, or a number such as NaN."""
-    if isinstance(value, dict):
-        return {storable(str(key)): _storable(one) for key, one in value.items()}
-    if isinstance(value, list | tuple):
-        return [_storable(one) for one in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)
-    return storable(value) if isinstance(value, str) else value
