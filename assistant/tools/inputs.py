@@ -15,6 +15,8 @@ MOST_COMPARED = 4
 Position = Annotated[int, Field(ge=1, le=999)]
 Quote = Annotated[str, Field(min_length=1, max_length=MAX_MESSAGE_LENGTH)]
 Extreme = Literal["highest", "lowest"]
+ShortlistAction = Literal["add", "remove", "show"]
+EnquiryKind = Literal["question", "test_drive", "callback"]
 
 
 class ToolCall(Frozen):
@@ -126,13 +128,13 @@ class SetMonthlyBudget(Frozen):
 class Shortlist(VehicleChoice):
     """Save vehicles to the shopper's shortlist, take them off it, or show it."""
 
-    action: Literal["add", "remove", "show"]
+    action: ShortlistAction
 
 
 class DraftEnquiry(VehicleChoice):
     """Open a form for a question, a test drive or a call-back. It sends nothing: only the shopper can."""
 
-    kind: Literal["question", "test_drive", "callback"]
+    kind: EnquiryKind
 
 
 INPUTS: dict[str, type[Frozen]] = {

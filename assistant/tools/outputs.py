@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import NonNegativeInt
 
-from assistant.tools.inputs import Extreme
+from assistant.tools.inputs import EnquiryKind, Extreme, ShortlistAction
 from assistant.tools.state import Facts, Listed
 from search.changes import Dropped
 from search.constraints import Frozen
@@ -129,10 +129,10 @@ class MonthlyBudget(Frozen):
 
 
 class Shortlisted(Frozen):
-    action: Literal["add", "remove", "show"]
+    action: ShortlistAction
     vehicles: tuple[Listed, ...] = ()
 
 
 class Drafted(Frozen):
-    kind: Literal["question", "test_drive", "callback"]
+    kind: EnquiryKind
     vehicle: Listed | None = None

@@ -190,8 +190,8 @@ def recommend(arguments: Recommend, context: ToolContext) -> Outcome:
     state = context.state
     if not (arguments.positions or arguments.stock_ids):
         # Questions that went by as suggestions are worth asking now that help is wanted.
-        state = state if state.choosing else state.but(asked=tuple(set(state.asked) - set(CHOOSING_FIELDS)))
-        return listing.search(state.but(choosing=True), context, action="recommend")
+        asked = tuple(name for name in state.asked if state.choosing or name not in CHOOSING_FIELDS)
+        return listing.search(state.but(asked=asked, choosing=True), context, action="recommend")
     # Judged afresh, since the list on screen may be an unconfirmed one, or from an earlier search.
     must, names = state.constraints.must, context.names
     matches = [one for one in chosen(arguments, context) if not objection(one.live, must, names)]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from assistant.tools.inputs import ToolCall
+from assistant.tools.inputs import EnquiryKind, ToolCall
 from search.constraints import Constraints, Frozen
 from search.fields import FIELDS
 
@@ -75,7 +75,7 @@ class Question(Frozen):
 
 class EnquiryDraft(Frozen):
     key: str
-    kind: Literal["question", "test_drive", "callback"]
+    kind: EnquiryKind
     vehicle: Listed | None = None
 
 
