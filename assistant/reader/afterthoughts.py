@@ -1,9 +1,7 @@
 """A message that names nothing, and so speaks of the last change: "that is a must", "drop the low end"."""
 
-from assistant.reader.drafts import FORGETTING
-from assistant.reader.mention import EDGE, POINTING, Mention
+from assistant.reader.mention import EDGE, FORGETTING, POINTING, STRENGTHS, UNKNOWN, Mention, mentions_in
 from assistant.reader.order_wishes import ORDERS
-from assistant.reader.reach import STRENGTHS
 from assistant.reader.value_wishes import ValueWisher
 from search.fields import FIELDS, NEARBY_RADIUS, RANGES
 
@@ -15,7 +13,7 @@ class AfterthoughtWisher(ValueWisher):
         """“Scrap the lower limit”, “no minimum”."""
         for clause in self.clauses:
             end = next((one for one in clause.mentions if one.says("min", "max") and one.kind == "either"), None)
-            plain = not (clause.handled or clause.targets or clause.of_kind("content", "strange"))
+            plain = not (clause.handled or clause.targets or clause.of_kind(*UNKNOWN))
             if end and end.text in ("limit", "cap"):
                 # It may be that of a field named earlier.
                 plain &= not any(each.of_kind("field") for each in self.clauses)
@@ -24,7 +22,7 @@ class AfterthoughtWisher(ValueWisher):
                 self._draft("remove", self._with_end(end.value), end, part=end.value)
 
     def _read_remark_on_last_change(self) -> None:
-        mentions = [one for clause in self.clauses if not clause.handled for one in clause.mentions]
+        mentions = mentions_in(clause for clause in self.clauses if not clause.handled)
         if direction := next((one for one in mentions if one.says("rising", "falling") and " " in one.text), None):
             self._draft("set", "sort", direction, values=[ORDERS["price"][direction.value]])
         wider = next((one for one in mentions if one.text in ("widen", "expand", "further", "farther")), None)
@@ -39,7 +37,7 @@ class AfterthoughtWisher(ValueWisher):
         later = next((one for one in mentions if one.says("from", "newer")), None)
         if later and self.held.get("must", "year").max and not any(one.amount or one.says("not") for one in mentions):
             # "Or anything later than that".
-            self._draft("remove", "year", later, part="max")
+            self._allow_later_years(later)
         last = [name for name in self.context.state.last_changed if name in FIELDS]
         # "All three of those makes" names nothing new.
         counted = [
@@ -48,8 +46,8 @@ class AfterthoughtWisher(ValueWisher):
         if not last or any(one.is_target and (one not in counted or one.kind == "value") for one in mentions):
             return
         # A clause with words of its own gives a reason: "I can fit one myself, remove that".
-        plain = [clause for clause in self.clauses if not clause.handled and not clause.of_kind("content", "strange")]
-        mentions = [one for clause in plain for one in clause.mentions]
+        plain = [clause for clause in self.clauses if not clause.handled and not clause.of_kind(*UNKNOWN)]
+        mentions = mentions_in(plain)
         pointing = any(word in POINTING for one in mentions for word in one.text.split())
         if len(plain) < len(self.clauses) and not pointing:
             return
@@ -78,7 +76,7 @@ class AfterthoughtWisher(ValueWisher):
             for name in last:
                 self._draft("remove", name, both)
         elif cue is not EDGE and not (cue.value == "needless" and self.context.state.question):
-            said = [one for clause in self.clauses for one in clause.mentions]
+            said = mentions_in(self.clauses)
             end = next((one.value for one in said if one.text in ("minimum", "maximum")), "")
             if end and cue.says("remove"):
                 self._draft("remove", self._with_end(end), cue, part=end)

@@ -1,6 +1,6 @@
 """Short replies to the assistant's last question or offer: "yes", "the first", "no thanks", an option's label."""
 
-from assistant.reader.mention import Clause, Mention
+from assistant.reader.mention import Clause, Mention, mentions_in
 from assistant.tools.inputs import Recommend, SmallTalk, ToolCall, call
 from assistant.tools.state import ChatState, Option, Question
 from search.markets import Market
@@ -22,7 +22,7 @@ def answer(text: str, clauses: list[Clause], state: ChatState, market: Market) -
     for option in question.options:
         if option.calls and fold(option.label) == fold(text):
             return option.calls
-    mentions = [one for clause in clauses for one in clause.mentions]
+    mentions = mentions_in(clauses)
     if len(mentions) > LONGEST_ANSWER:
         return None
     if chosen := _picked(mentions, question) or _named(text, mentions, question, market):

@@ -3,7 +3,7 @@
 from itertools import pairwise, takewhile
 
 from assistant.reader.amounts import WEIGHT_UNITS
-from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention
+from assistant.reader.mention import BOUNDS, EDGE, UNKNOWN, Clause, Mention, mentions_in
 from assistant.reader.pronouns import FILTER_WORDS, follow_pronouns
 from assistant.reader.reach import is_weary_of
 from assistant.reader.remarks import set_aside_remarks
@@ -36,7 +36,7 @@ def mark_background(clauses: list[Clause]) -> None:
     for label, reply in pairwise(clauses):
         _mark_form_label(label, reply)
     set_aside_remarks(clauses)
-    _mark_slips_and_reasons([one for clause in clauses for one in clause.mentions])
+    _mark_slips_and_reasons(mentions_in(clauses))
     rescue_from_stories(clauses)
     follow_pronouns(clauses)
 
@@ -106,7 +106,7 @@ def _is_on_its_way_out(target: Mention, clause: Clause) -> bool:
     """“A Civic to trade”, or “the Civic isn't going to cut it”, where the denial denies nothing that we know."""
     if clause.beside(target, 1).is_word("to_sell"):
         return True
-    following = clause.mentions[clause.mentions.index(target) + 1 :][:3]
+    following = clause.after(target)[:3]
     verbal = clause.beside(target, 1).text not in ("no", "not", "without", "nothing", "never", "non")
     verbal &= clause.beside(target, 1).text not in ("that", "which")
     denial = next((one for one in following if one.is_cue or one.is_target), EDGE)
@@ -201,7 +201,7 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
     dialect = mention.text == "me" and mention is clause.mentions[0] and clause.beside(mention, 1).kind == "value"
     if mention.kind != "my" and not mention.says("have") and not dialect:
         return False
-    rest = clause.mentions[clause.mentions.index(mention) + 1 :]
+    rest = clause.after(mention)
     if clause.beside(mention, 1).text == "own" and any(one.says("want") for one in clause.mentions):
         return False
     if mention.text == "her" and clause.beside(mention, 1).text.partition(" ")[0] in (
@@ -254,9 +254,7 @@ def _is_adjective(mention: Mention, rest: list[Mention]) -> bool:
     if mention is rest[0] and mention.text.endswith("ed"):
         # "I have shortlisted".
         return False
-    return mention.kind in ("content", "strange") and (
-        mention is rest[0] or (mention is rest[1] and rest[0].kind == "word")
-    )
+    return mention.kind in UNKNOWN and (mention is rest[0] or (mention is rest[1] and rest[0].kind == "word"))
 
 
 def _opens_wish(mention: Mention, clause: Clause) -> bool:

@@ -15,6 +15,7 @@ LOWEST_PRICE_ELSEWHERE = 300
 CEILINGS = ("price", "mileage", "owners", "gross_weight")
 COUNTED = ("year", "seats", "doors", "owners")
 _OPPOSITE = {"max": "over", "under": "min", "min": "under", "over": "max", "newer": "until", "older": "from"}
+_OPPOSITE |= {"from": "older", "until": "newer"}
 
 
 def in_market_units(value: float, unit: str, market: Market) -> float:
@@ -106,7 +107,7 @@ def _bound(mention: Mention, amount: Amount) -> str:
     # In "don't want to spend a fortune, like 30k max", the denial is not of the bound.
     closed = any(cue.says("max", "min") and cue.kind == "either" and cue.start > mention.start for cue in mention.cues)
     if bound and mention.has("not", "except") and not (closed or any(cue.text == "tops" for cue in mention.cues)):
-        bound = _OPPOSITE.get(bound, {"from": "older", "until": "newer"}.get(bound, bound))
+        bound = _OPPOSITE[bound]
     if amount.unit == "years":
         return {"max": "from", "under": "from", "min": "until", "over": "until"}.get(bound, bound)
     if amount.unit == "l/100km":

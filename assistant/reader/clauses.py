@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from assistant.reader.mention import BOUNDS, Clause, Mention, is_substance
+from assistant.reader.mention import BOUNDS, Clause, Mention, is_substance, silence
 
 SENTENCE_ENDS = (".", "!", "?", "\n", ";")
 PAUSES = (",", "-", "(", ")", ":")
@@ -62,7 +62,7 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
             relative = mention.text in ("when", "who") or (wished and mention.text in ("which", "what", "which is"))
             relative = mention.value == "whether" or (relative and not clause.question)
             if relative and mention is not opening and not (opening and opening.kind == "talk"):
-                mention.kind, mention.value = "word", "filler"
+                silence(mention)
     return kept
 
 

@@ -1,14 +1,8 @@
 """Undo, start over and show more."""
 
-from assistant.reader.mention import BOUNDS, Clause, Mention
+from assistant.reader.mention import BOUNDS, UNKNOWN, Clause, Mention, mentions_in
 from assistant.reader.retractions import takes_itself_back
-from assistant.tools.inputs import (
-    MoreResults,
-    ResetSearch,
-    ShowUnconfirmed,
-    SmallTalk,
-    UndoSearch,
-)
+from assistant.tools.inputs import MoreResults, ResetSearch, ShowUnconfirmed, SmallTalk, UndoSearch
 from assistant.tools.state import ChatState
 from search.constraints import Constraints, Frozen
 
@@ -18,13 +12,13 @@ _EARLIER = ("last", "previous", "before", "earlier", "latest", "step", "pichla",
 
 def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
     steps: list[Frozen] = []
-    words = [one.text for clause in clauses for one in clause.mentions if one.text not in ("and", "please", "ok")]
+    words = [one.text for one in mentions_in(clauses) if one.text not in ("and", "please", "ok")]
     just_undone = not state.last_changed and state.undo_run is not None and state.constraints != Constraints()
     if just_undone and " ".join(words) in ("again", "once more", "one more", "one more time", "another", "further"):
         return [UndoSearch()]
     if takes_itself_back(clauses, state) and not any(clause.targets and not clause.handled for clause in clauses):
         return [SmallTalk(topic="acknowledge")]
-    said = [one for clause in clauses for one in clause.mentions]
+    said = mentions_in(clauses)
     wishing = any(one.is_target and one.text != "one step" for one in said)
     if (
         not wishing
@@ -35,10 +29,9 @@ def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
         return [UndoSearch()]
     for clause in clauses:
         for mention in clause.of_kind("intent") if not clause.handled else ():
+            found = _command(mention, clause, wishing=wishing, last=mention is said[-1])
             # "Go back to how it was" says undo twice and means it once.
-            steps += [
-                one for one in _command(mention, clause, wishing=wishing, last=mention is said[-1]) if one not in steps
-            ]
+            steps += [one for one in found if one not in steps]
     if UndoSearch() in steps:
         _set_aside_reasons(clauses)
     return [ResetSearch()] if ResetSearch() in steps else steps[:3]
@@ -65,11 +58,11 @@ def _asks_for_the_search_before(clause: Clause) -> bool:
         return False
     said = {word for one in clause.mentions for word in one.text.split()}
     takes_back = not said.isdisjoint(_TAKING_BACK) or (clause.says("remove", "drop") and "one" not in said)
-    return takes_back and not said.isdisjoint(_EARLIER) and len(clause.of_kind("content", "strange")) <= 2
+    return takes_back and not said.isdisjoint(_EARLIER) and len(clause.of_kind(*UNKNOWN)) <= 2
 
 
 def _command(mention: Mention, clause: Clause, *, wishing: bool, last: bool) -> list[Frozen]:
-    following = clause.mentions[clause.mentions.index(mention) + 1 :][:3]
+    following = clause.after(mention)[:3]
     target = next((one for one in following if one.is_target or one.is_word("and", "so")), None)
     has_object = target is not None and target.is_target and not any(one.says("want") for one in following)
     if mention.value in ("undo", "reset", "retract") and has_object and target:

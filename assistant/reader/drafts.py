@@ -12,8 +12,6 @@ from assistant.reader.mention import Clause, Mention
 from search.changes import Change
 from search.constraints import Constraints
 
-FORGETTING = ("drop", "remove", "needless")
-
 
 @dataclass
 class Draft:
@@ -46,9 +44,15 @@ class Drafter:
         said = (one for clause in self.clauses for one in clause.of_kind("value", "amount"))
         return [one for one in said if not one.has("background")]
 
+    def _holds(self, name: str) -> bool:
+        return name in self.held.must or name in self.held.prefer
+
     def _draft(self, op: str, name: str, source: Mention, **details: Any) -> None:
         source.used = True
         self.drafts.append(Draft(op, name, [source], details))
+
+    def _allow_later_years(self, source: Mention) -> None:
+        self._draft("remove", "year", source, part="max")
 
     def _finished(self, draft: Draft) -> Change | None:
         start, end = min(one.span[0] for one in draft.sources), max(one.span[1] for one in draft.sources)
@@ -67,6 +71,7 @@ class Drafter:
 
 
 def field_of(name: str) -> str:
+    """The reader treats a radius as a field. In the search it is a part of the location."""
     return "location" if name == "radius" else name
 
 

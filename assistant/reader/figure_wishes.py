@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from assistant.reader.amounts import Amount
 from assistant.reader.bounds import bounds_of, in_market_units, lowest_price, values_of, whole
-from assistant.reader.drafts import FORGETTING, Drafter, field_of, radius_part
-from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
+from assistant.reader.drafts import Drafter, field_of, radius_part
+from assistant.reader.mention import BOUNDS, FORGETTING, SHIFTS, Clause, Mention
 from search.fields import FIELDS
 
 _ADDING = ("add", "another", "an extra", "throw in", "chip in")
@@ -37,7 +38,7 @@ class FigureWisher(Drafter):
         name, market = mention.field, self.context.names.market
         assert mention.amount
         if mention.has(*SHIFTS) and mention.amount.upper and any(one.text == "from" for one in clause.mentions):
-            mention.amount = type(mention.amount)(mention.amount.upper, None, mention.amount.scale, mention.amount.unit)
+            mention.amount = Amount(mention.amount.upper, scale=mention.amount.scale, unit=mention.amount.unit)
         low, high = bounds_of(mention, market, self.context.today)
         if name == "year" and low == high and clause.beside(mention, -1).text in ("from", "since"):
             high = None
@@ -64,7 +65,7 @@ class FigureWisher(Drafter):
             low, high = self._span_of_years(low, high)
         if name == "year" and high is None and condition.max is not None and condition.max == condition.min:
             # "2021 or newer" after "a 2023" lifts that one year.
-            self._draft("remove", name, mention, part="max")
+            self._allow_later_years(mention)
         strength = "prefer" if mention.has("soft") and not mention.has("firm") else None
         self._draft("set", name, mention, min=low, max=high, strength=strength)
 
@@ -136,7 +137,7 @@ class FigureWisher(Drafter):
             return True
         if previous.text in ("up", "down") or previous.text.endswith(" by"):
             return True
-        lead = clause.mentions[: clause.mentions.index(mention)][-2:]
+        lead = clause.before(mention)[-2:]
         if (
             (any(one.is_word("to") for one in lead) and not previous.says(*SHIFTS))
             or mention.has(*BOUNDS)

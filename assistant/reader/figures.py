@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from assistant.reader.amounts import WEIGHT_UNITS, Amount
-from assistant.reader.drafts import FORGETTING
-from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, Clause, Mention
+from assistant.reader.mention import BOUNDS, EDGE, FORGETTING, SHIFTS, Clause, Mention, mentions_in
 from assistant.reader.party import count_the_party
 from assistant.reader.prices import add_up_funds, part_price_from_mileage
 from assistant.reader.sizes import WEIGHTS, could_be
@@ -42,7 +41,11 @@ def _widens(mention: Mention) -> bool:
 
 
 class Measurer(UnitlessMeasurer):
-    """Settles the field of every amount in a message."""
+    """Settles the field of every amount in a message.
+
+    Besides the search's own fields, that may be "radius", "monthly" for a payment, "aside" for a figure that is no wish
+    (an age, a rent), or "" for one that may be a wish, and so is asked about or named as unused.
+    """
 
     def settle(self) -> None:
         last = ""
@@ -56,18 +59,19 @@ class Measurer(UnitlessMeasurer):
         count_the_party(self.clauses, asked=self._asked() == "seats")
 
     def _field(self, mention: Mention, amount: Amount, clause: Clause, last: str) -> str:
-        word = field_word(mention, clause) or self._field_named_alone_before(clause)
-        if amount.rate or word == "monthly":
+        # The field that the words beside the figure name, if any.
+        label = field_word(mention, clause) or self._field_named_alone_before(clause)
+        if amount.rate or label == "monthly":
             paid = (
                 amount.rate != "other"
                 and amount.unit in ("", "money", "pounds")
                 and not is_another_cost(mention, clause)
             )
-            return "monthly" if (paid and not amount.is_year) or word == "monthly" else "aside"
+            return "monthly" if (paid and not amount.is_year) or label == "monthly" else "aside"
         if is_engine_size(mention, amount, clause):
             return ""
         if amount.unit == "pounds":
-            weighed = word in WEIGHTS
+            weighed = label in WEIGHTS
             mention.amount = amount = replace(amount, unit="lb" if weighed else "money")
         if amount.unit == "years" and amount.upper and mention.text.endswith("model years") and amount.value >= 10:
             # "19-23 model years".
@@ -77,7 +81,7 @@ class Measurer(UnitlessMeasurer):
             return "year" if self._is_vehicle_age(mention, clause) else "aside"
         if (
             amount.unit in ("", "money")
-            and not word
+            and not label
             and not mention.has(*BOUNDS, *SHIFTS, "about")
             and is_another_cost(mention, clause)
         ):
@@ -98,11 +102,11 @@ class Measurer(UnitlessMeasurer):
         if amount.unit in FIELD_OF_UNIT:
             return FIELD_OF_UNIT[amount.unit]
         if amount.unit in ("mi", "km"):
-            return self._distance(mention, amount, clause, word)
+            return self._distance(mention, amount, clause, label)
         if amount.unit in WEIGHT_UNITS:
-            return mention.field or self._weight(mention, word, clause)
+            return mention.field or self._weight(mention, label, clause)
         if amount.unit == "percent":
-            return (word or self._shiftable()) if mention.has(*SHIFTS) else ""
+            return (label or self._shiftable()) if mention.has(*SHIFTS) else ""
         if amount.unit == "time" and clause.beside(mention, 1).text in ("of", "from", "drive"):
             places = [one for one in clause.of_kind("value") if one.field == "location" and mention.has(*BOUNDS)]
             for place in places:
@@ -116,7 +120,7 @@ class Measurer(UnitlessMeasurer):
             return ""
         if amount.unit:
             return "" if amount.unit in ("spec", "down") else "aside"
-        return self._unitless(mention, amount, clause, word, last)
+        return self._unitless(mention, amount, clause, label, last)
 
     def _field_named_alone_before(self, clause: Clause) -> str:
         """“Mileage, 50 thousand at most”."""
@@ -157,22 +161,22 @@ class Measurer(UnitlessMeasurer):
         alone = not clause.has_word("person", "for") and not clause.says("have") and not clause.of_kind("my")
         return mention.text.endswith(("old", "purana")) and (described or (alone and len(self.clauses) <= 3))
 
-    def _distance(self, mention: Mention, amount: Amount, clause: Clause, word: str) -> str:
+    def _distance(self, mention: Mention, amount: Amount, clause: Clause, label: str) -> str:
         if max(amount.ends) > LONGEST_JOURNEY:
             travelled = clause.beside(mention, -1).text in ("drive", "do", "cover", "travel", "put", "clock")
             return "aside" if travelled and not mention.has(*BOUNDS) else "mileage"
         if reaches_a_place(mention, clause):
             return "radius"
-        if word in DISTANCES and not (word == "mileage" and amount.value < LONGEST_JOURNEY):
-            return word
+        if label in DISTANCES and not (label == "mileage" and amount.value < LONGEST_JOURNEY):
+            return label
         placed = any(one.field == "location" and one.text != "place" for one in clause.mentions)
         if mention.has("ok") and not placed and self._recent_fields()[:1] == ["range"]:
             return "range"
         if placed or any(cue.text in ("within", "inside") for cue in mention.cues):
             return "radius"
-        fuels = [one.value for each in self.clauses for one in each.mentions if one.field == "fuel"]
+        fuels = [one.value for one in mentions_in(self.clauses) if one.field == "fuel"]
         electric = "electric" in (*fuels, *self.state.constraints.get("must", "fuel").any)
-        ranged = any(one.field == "range" for each in self.clauses for one in each.mentions) or self._holds("range")
+        ranged = any(one.field == "range" for one in mentions_in(self.clauses)) or self._holds("range")
         willing = (
             clause.has_word("ought")
             or clause.is_request
@@ -187,16 +191,16 @@ class Measurer(UnitlessMeasurer):
             return "range" if self._recent_fields()[:1] == ["range"] else "radius"
         if (electric or ranged) and not mention.has("max", "under"):
             return "range"
-        somewhere = any(one.field == "location" for each in self.clauses for one in each.mentions)
+        somewhere = any(one.field == "location" for one in mentions_in(self.clauses))
         if self.state.constraints.cities or somewhere:
             return "radius"
         if clause.has_word("ought") and mention.has("min", "over"):
             return "range"
         return "mileage" if mention.has("max", "under") else "aside"
 
-    def _weight(self, mention: Mention, word: str, clause: Clause) -> str:
-        if word in WEIGHTS:
-            return word
+    def _weight(self, mention: Mention, label: str, clause: Clause) -> str:
+        if label in WEIGHTS:
+            return label
         if is_no_load(mention, clause):
             return "aside"
         for near in (clause, *self.clauses):

@@ -3,16 +3,10 @@
 from typing import Literal
 
 from assistant.reader.contract import Span
+from assistant.reader.drafts import field_of
 from assistant.reader.leftovers import MAX_QUOTES
-from assistant.reader.mention import BOUNDS, Clause, Mention
-from assistant.tools.inputs import (
-    AskShopper,
-    MoreResults,
-    Recommend,
-    ResetSearch,
-    SmallTalk,
-    UndoSearch,
-)
+from assistant.reader.mention import BOUNDS, UNKNOWN, Clause, Mention, mentions_in
+from assistant.tools.inputs import AskShopper, MoreResults, Recommend, ResetSearch, SmallTalk, UndoSearch
 from search.constraints import Frozen
 from search.fields import FIELDS
 
@@ -33,9 +27,9 @@ SHORTEST_CHAT = 5
 
 def last_resort(clauses: list[Clause], unused: list[Span]) -> tuple[list[Frozen], list[Span], str]:
     """For a message that led to no call: what to answer, what to report as unused, and the doubt."""
-    mentions = [one for clause in clauses for one in clause.mentions]
+    mentions = mentions_in(clauses)
     talk = {one.value for one in mentions if one.kind == "talk"}
-    unknown = [one for one in mentions if one.kind in ("content", "strange") and not one.has("background")]
+    unknown = [one for one in mentions if one.kind in UNKNOWN and not one.has("background")]
     open_targets = [one for one in mentions if one.is_target and not one.has("background") and one.field != "aside"]
     if question := _question_back(open_targets, mentions):
         return [question], [], "a figure or a value is missing"
@@ -75,7 +69,7 @@ def _unknown_sentence(clauses: list[Clause]) -> tuple[list[Frozen], list[Span], 
     wishes = [
         (clause.mentions[0].start, clause.mentions[-1].end)
         for clause in clauses
-        if clause.of_kind("content", "strange") and not clause.of_kind("ask")
+        if clause.of_kind(*UNKNOWN) and not clause.of_kind("ask")
         if clause.says("want", "firm", "soft")
         or clause.has_word("vehicle", "with", "ought")
         or not clause.has_word("person")
@@ -100,7 +94,7 @@ def _question_back(targets: list[Mention], mentions: list[Mention]) -> AskShoppe
         if mention.amount and mention.amount.is_bare and not mention.used and mention.amount.value <= LARGEST_NUMBER:
             return AskShopper(topic="what_number", number=int(mention.amount.value))
     for mention in targets:
-        name = "location" if mention.field == "radius" else mention.field
+        name = field_of(mention.field)
         if mention.kind == "field" and name in FIELDS and not mention.used and len(targets) == 1:
             return AskShopper(topic="what_value", field=name)
     return None

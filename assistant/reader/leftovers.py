@@ -3,9 +3,8 @@
 from itertools import takewhile, zip_longest
 
 from assistant.reader.contract import Span
-from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
+from assistant.reader.mention import BOUNDS, SHIFTS, UNKNOWN, Clause, Mention
 
-_UNKNOWN = ("content", "strange")
 _HINDI_VERBS = ("hai", "hain", "hu", "hoon", "hun", "tha", "thi")
 # A run of this many unknown words or fewer, standing alone among wishes, is taken for one more.
 LONGEST_FRAGMENT = 3
@@ -47,10 +46,10 @@ def _is_beside_the_point(clause: Clause, begun: bool) -> bool:
 def _first_item(clause: Clause, following: Clause | None) -> list[Mention]:
     """In "washable mats and under 20k", the first item is a wish like the second."""
     mentions = [*clause.mentions, *(following.mentions if following and following.opener == "and" else ())]
-    item = list(takewhile(lambda one: one.kind in _UNKNOWN or one.is_word("filler", "to"), mentions))
+    item = list(takewhile(lambda one: one.kind in UNKNOWN or one.is_word("filler", "to"), mentions))
     rest = mentions[len(item) : len(item) + 3]
     listed = any(one.is_target and one.used for one in rest) and rest[0].text.split()[:1] == ["and"]
-    unknown = [one for one in item if one.kind in _UNKNOWN]
+    unknown = [one for one in item if one.kind in UNKNOWN]
     return unknown if listed and len(unknown) > 1 and not any(one.is_word("person") for one in rest) else []
 
 
@@ -90,7 +89,7 @@ def _is_lost(mention: Mention, clause: Clause, begun: bool) -> bool:
 
 def _hangs_over_a_value(denial: Mention, clause: Clause) -> bool:
     """A denial that reached nothing, before a value that was then taken as wanted."""
-    later = clause.mentions[clause.mentions.index(denial) + 1 :]
+    later = clause.after(denial)
     first = next((one for one in later if one.is_target or one.says("want") or one.is_word("and")), denial)
     return first.kind == "value" and first.used and not first.cues and denial.text != "no"
 
@@ -147,13 +146,12 @@ def _is_wished(mention: Mention, clause: Clause) -> bool:
 
 def _is_idle_with(word: Mention, clause: Clause) -> bool:
     """“A must with all the bikes about” and “wouldn't touch it with a bargepole” ask for nothing more."""
-    index = clause.mentions.index(word)
-    judged = any(one.kind in ("after", "either") or one.says("not") for one in clause.mentions[:index])
-    return judged or any(one.text == "the" for one in clause.mentions[index + 1 : index + 3])
+    judged = any(one.kind in ("after", "either") or one.says("not") for one in clause.before(word))
+    return judged or any(one.text == "the" for one in clause.after(word)[:2])
 
 
 def _is_fragment(clause: Clause) -> bool:
-    unknown = clause.of_kind(*_UNKNOWN)
+    unknown = clause.of_kind(*UNKNOWN)
     plain = all(one in unknown or one.is_word("filler", "and", "vehicle") for one in clause.mentions)
     nouns = not any(one.text.endswith(("ed", "ly", "ing")) for one in unknown)
     return plain and nouns and len(clause.mentions) <= LONGEST_FRAGMENT and clause.opener == "," and len(unknown) > 1
@@ -168,7 +166,7 @@ def _spans(lost: list[Mention], clause: Clause) -> list[Span]:
             first -= 1
         while last + 1 < len(clause.mentions) and _is_same_phrase(clause.mentions[last + 1]):
             last += 1
-        while clause.mentions[first].kind == "word" or clause.mentions[first].kind == "ask":
+        while clause.mentions[first].kind in ("word", "ask"):
             first += 1
         while last > first and (clause.mentions[last].kind in ("word", "ask", "my") or clause.mentions[last].is_cue):
             last -= 1
@@ -180,6 +178,6 @@ def _spans(lost: list[Mention], clause: Clause) -> list[Span]:
 
 
 def _is_same_phrase(mention: Mention) -> bool:
-    if mention.kind in (*_UNKNOWN, "wish", "my") or mention.is_word("filler", "to", "for") or mention.text == "no":
+    if mention.kind in (*UNKNOWN, "wish", "my") or mention.is_word("filler", "to", "for") or mention.text == "no":
         return True
     return mention.kind in ("amount", "field") and not (mention.amount and mention.used)

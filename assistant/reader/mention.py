@@ -1,13 +1,20 @@
 """What the stages pass along: mentions, and the clauses that hold them."""
 
 import dataclasses
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from assistant.reader.amounts import Amount
 from assistant.reader.contract import Span
 
+CUE_SIDES = ("before", "after", "either")
+TARGET_KINDS = ("value", "amount", "field", "sort", "leaning", "wish")
+UNKNOWN = ("content", "strange")
+# Families of the roles that cues give.
 BOUNDS = ("max", "under", "min", "over", "newer", "older", "from", "until")
 SHIFTS = ("up", "down")
+STRENGTHS = ("soft", "firm")
+FORGETTING = ("drop", "remove", "needless")
 _REQUESTS = (
     *(
         f"{modal} {subject} "
@@ -19,8 +26,6 @@ _REQUESTS = (
     "you would not have ",
 )
 POINTING = ("it", "that", "those", "them")
-CUE_SIDES = ("before", "after", "either")
-TARGET_KINDS = ("value", "amount", "field", "sort", "leaning", "wish")
 
 
 @dataclass(slots=True, eq=False)
@@ -37,7 +42,7 @@ class Mention:
     start: int
     end: int
     amount: Amount | None = None
-    # What the cues around a target make of it, and those cues.
+    # What the cues around a target make of it, and those cues. The stages add roles of their own, such as "background".
     roles: set[str] = dataclasses.field(default_factory=set)
     cues: list["Mention"] = dataclasses.field(default_factory=list)
     # A cue that found a target, or a target that became part of a call.
@@ -97,6 +102,12 @@ class Clause:
         opening = " ".join(one.text for one in self.mentions[:4]).removeprefix("and ").removeprefix("so ")
         return opening.startswith(_REQUESTS)
 
+    def before(self, mention: Mention) -> list[Mention]:
+        return self.mentions[: self.mentions.index(mention)]
+
+    def after(self, mention: Mention) -> list[Mention]:
+        return self.mentions[self.mentions.index(mention) + 1 :]
+
     def beside(self, mention: Mention, step: int) -> Mention:
         """The next mention in that direction, or an empty one outside the clause."""
         index = self.mentions.index(mention) + step if mention in self.mentions else -1
@@ -109,3 +120,13 @@ EDGE = Mention("mark", "", "", "", 0, 0)
 def is_substance(mention: Mention) -> bool:
     """Whether it is about something, as against a small word or a cue."""
     return mention.is_target or mention.kind in ("content", "strange", "position", "pointer")
+
+
+def mentions_in(clauses: Iterable[Clause]) -> list[Mention]:
+    return [mention for clause in clauses for mention in clause.mentions]
+
+
+def silence(*mentions: Mention) -> None:
+    """Make filler of them."""
+    for mention in mentions:
+        mention.kind, mention.value = "word", "filler"

@@ -108,8 +108,6 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
         after.kind == "content" or after.field == "needs" or before.text in ("the", "merchant", "us", "royal")
     ):
         return False
-    if mention.text == "new" and after.text in ("in", "here") and before.kind == "mark":
-        return before is EDGE and after.text == "in"
     if mention.text == "used" and (
         after.text in ("a", "an", "my", "the", "it") or (after.text == "one" and before.text in ("not", "never"))
     ):

@@ -1,7 +1,7 @@
 """Whether a word such as "cheap" or "newest" asks for an order."""
 
-from assistant.reader.drafts import FORGETTING, Drafter
-from assistant.reader.mention import Clause, Mention
+from assistant.reader.drafts import Drafter
+from assistant.reader.mention import FORGETTING, Clause, Mention, mentions_in
 from search.fields import NEARBY_RADIUS, SORTS
 
 # The order that "sort by X" gives, and the one for its other direction.
@@ -23,7 +23,7 @@ class OrderWisher(Drafter):
     def _order_by(self, mention: Mention) -> None:
         directions = sorted((cue for cue in mention.cues if cue.says("rising", "falling")), key=lambda cue: cue.start)
         direction = directions[0].value if directions else ""
-        stated = any(one.kind == "sort" for clause in self.clauses for one in clause.mentions)
+        stated = any(one.kind == "sort" for one in mentions_in(self.clauses))
         if stated or (self._said(mention.field) and not mention.has("sort")):
             mention.used = True
         elif order := ORDERS.get(mention.field, {}).get(direction):
@@ -33,7 +33,7 @@ class OrderWisher(Drafter):
         mention.used = True
         lifts_a_limit = mention.text == "newer" and mention.has("ok") and self.held.get("must", "year").max
         if lifts_a_limit:
-            self._draft("remove", "year", mention, part="max")
+            self._allow_later_years(mention)
         if lifts_a_limit or (mention.kind == "leaning" and self._is_a_reason(mention, clause)):
             return
         measured = self._said(SORTS[mention.value].field or "radius")
@@ -50,7 +50,7 @@ class OrderWisher(Drafter):
 
     def _is_a_reason(self, leaning: Mention, clause: Clause) -> bool:
         """“Drop the Innova, it is pricey” and “Tata too, service is nearby” ask for no order."""
-        lead = clause.mentions[: clause.mentions.index(leaning)]
+        lead = clause.before(leaning)
         if leaning.text == "local" and clause.beside(leaning, 1).kind == "content":
             # "For local drops".
             return True

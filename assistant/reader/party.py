@@ -1,7 +1,7 @@
 """Seats for a list of people: "2 adults and 4 kids", "me, my wife and three kids"."""
 
 from assistant.reader.amounts import Amount
-from assistant.reader.mention import Clause, Mention
+from assistant.reader.mention import Clause, Mention, mentions_in
 
 _SPEAKER = ("me", "myself")
 _PAIRS = ("parents", "in laws")
@@ -10,7 +10,7 @@ SMALLEST_PARTY = 3
 
 
 def count_the_party(clauses: list[Clause], *, asked: bool) -> None:
-    mentions = [one for clause in clauses for one in clause.mentions]
+    mentions = mentions_in(clauses)
     if any(one.amount and one.field == "seats" for one in mentions):
         return
     party = [one for one in mentions if _is_a_count(one)]

@@ -3,16 +3,14 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from assistant.reader.mention import BOUNDS, SHIFTS, Clause
-from assistant.reader.surroundings import (
-    field_word,
-)
+from assistant.reader.mention import BOUNDS, SHIFTS, Clause, mentions_in
+from assistant.reader.surroundings import field_word
 from search.markets import Market
 
 
 def add_up_funds(clauses: list[Clause]) -> None:
     """“5k cash plus a 3k loan” is 8k."""
-    mentions = [one for clause in clauses for one in clause.mentions]
+    mentions = mentions_in(clauses)
     sums = [one for one in mentions if one.amount and one.field == "price" and not one.has(*BOUNDS, *SHIFTS)]
     for first, second in pairwise(sums):
         between = mentions[mentions.index(first) + 1 : mentions.index(second)]

@@ -1,15 +1,14 @@
 """A clause that points back instead of naming: "show me those", "never again"."""
 
-from assistant.reader.drafts import FORGETTING
-from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention, is_substance
-from assistant.reader.senses.word import silence
+from assistant.reader.mention import BOUNDS, EDGE, FORGETTING, Clause, Mention, is_substance, silence
 
 FILTER_WORDS = ("filter", "search", "requirement", "restriction", "preference", "budget", "limit", "rule", "cap")
 _PRONOUNS = {"it", "that", "those", "them", "they", "these", "one", "some", "another", "both", "neither"}
 _PRONOUNS |= {"wahi", "yahi", "usko", "isko", "unko"}
 _VEHICLES = ("make_model", "body", "fuel")
-# In clauses.
+# How many clauses back a pronoun can point.
 LONGEST_REACH = 5
+# A pronoun takes these even where they have reached a target already.
 _LENT = ("soft", "firm", "also", "needless", "not", "except")
 _BARRING = ("exclude", "block", "hide", "avoid", "ban", "skip")
 # "Exclude that colour".
@@ -32,7 +31,7 @@ def follow_pronouns(clauses: list[Clause]) -> None:
         if kind.kind == "field" and (earlier := [pair for pair in earlier if pair[0].field == kind.field]):
             for cue in kind.cues:
                 cue.used = False
-            silence([kind])
+            silence(kind)
         if earlier and not any(_names_its_own(one, pronoun) for one in clause.targets):
             _act_on(*_antecedent(earlier), pronoun, clause)
 
@@ -79,9 +78,8 @@ def _pronoun(clause: Clause) -> Mention:
 
 def _cues_at(pronoun: Mention, clause: Clause) -> list[Mention]:
     """The unspent cues on either side, as far as the next word of substance."""
-    index = clause.mentions.index(pronoun)
     found = [pronoun]
-    for side in (clause.mentions[:index][::-1], clause.mentions[index + 1 :]):
+    for side in (clause.before(pronoun)[::-1], clause.after(pronoun)):
         for one in side:
             if is_substance(one) or one.is_word("past", "was") or one.says(*BOUNDS, "down"):
                 break
@@ -169,7 +167,7 @@ def _recast(values: list[Mention], cue: Mention, role: str) -> None:
 def _listed_with(last: Mention, clause: Clause) -> list[Mention]:
     """After "a Honda or a Toyota", "those" means both."""
     listed = [last]
-    for one in reversed(clause.mentions[: clause.mentions.index(last)]):
+    for one in reversed(clause.before(last)):
         if one.kind == "value" and one.field == last.field:
             listed.append(one)
         elif not (one.is_word("or", "and") or one.text in ("a", "an", "the")):

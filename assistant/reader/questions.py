@@ -5,8 +5,8 @@ from itertools import groupby
 
 from assistant.reader.bounds import bounds_of
 from assistant.reader.contract import Context
-from assistant.reader.drafts import FORGETTING
-from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention
+from assistant.reader.drafts import field_of
+from assistant.reader.mention import BOUNDS, EDGE, FORGETTING, UNKNOWN, Clause, Mention, mentions_in
 from assistant.reader.references import References
 from assistant.tools.inputs import (
     PAGE_SIZE,
@@ -25,6 +25,8 @@ from search.changes import Change
 from search.constraints import Frozen
 from search.fields import FIELDS, RANGES, SORTS
 
+_WHICH_ONE = ("which is", "which one", "which has")
+# The field that each compares, and in which direction.
 _COMPARED = {
     "cheaper than": ("price", -1),
     "more expensive than": ("price", 1),
@@ -49,7 +51,10 @@ class Sentence:
     sorting: bool
 
     def __post_init__(self) -> None:
-        self.mentions = [one for clause in self.clauses for one in clause.mentions]
+        self.mentions = mentions_in(self.clauses)
+        self.targets = [one for one in self.mentions if one.is_target]
+        self.opener = next((one for one in self.mentions if one.kind == "ask"), EDGE)
+        self.points_at_all = any(one.kind == "pointer" and one.value == "all" for one in self.mentions)
         self.intents = {one.value for one in self.mentions if one.kind == "intent"}
         self.question = any(clause.question or clause.of_kind("ask") for clause in self.clauses)
         self.references = References(self.clauses, self.context, self.intents, self.earlier)
@@ -70,7 +75,7 @@ class Sentence:
     def _take(self, clauses: list[Clause]) -> list[Mention]:
         for clause in clauses:
             clause.handled = True
-        return [one for clause in clauses for one in clause.mentions if one not in self.references.used]
+        return [one for one in mentions_in(clauses) if one not in self.references.used]
 
     def _own_clauses(self) -> list[Clause]:
         """“The first is too dear, keep it under 15k” asks nothing in its second half."""
@@ -104,7 +109,7 @@ class Sentence:
 
     def _about_vehicles(self, positions: list[int]) -> Frozen | None:
         own = self._own_clauses()
-        if any(one.amount and one.has("down") for clause in own for one in clause.mentions):
+        if any(one.amount and one.has("down") for one in mentions_in(own)):
             self._take(own)
             return SmallTalk(topic="price_promise")
         vehicle = next((facts for facts in self.context.shown if facts.position == positions[0]), None)
@@ -115,7 +120,7 @@ class Sentence:
         wishes = any(clause.targets for clause in self.clauses if clause not in own)
         if not asks and (wishes or any(one.kind == "leaning" for one in self.mentions)):
             return None
-        if not asks and any(one.says("not", "remove") for clause in own for one in clause.mentions):
+        if not asks and any(one.says("not", "remove") for one in mentions_in(own)):
             # "I don't like the first one".
             self._take(own)
             return SmallTalk(topic="acknowledge")
@@ -163,35 +168,30 @@ class Sentence:
 
     def _weighs_a_need(self) -> bool:
         """“Which is more reliable?” asks about the list, and adds no wish."""
-        opener = next((one for one in self.mentions if one.kind == "ask"), EDGE)
-        these = any(one.kind == "pointer" and one.value == "all" for one in self.mentions)
-        singular = opener.text in ("which is", "which one", "which has") or (opener.text == "which" and these)
+        opener = self.opener
+        singular = opener.text in _WHICH_ONE or (opener.text == "which" and self.points_at_all)
         singular |= opener.text.startswith("which") and bool(self.references.compared())
-        targets = [one for one in self.mentions if one.is_target]
-        return singular and bool(targets) and all(one.field == "needs" or one.kind == "wish" for one in targets)
+        needs_only = all(one.field == "needs" or one.kind == "wish" for one in self.targets)
+        return singular and bool(self.targets) and needs_only
 
     def _is_about_the_page(self) -> bool:
-        these = any(one.kind == "pointer" and one.value == "all" for one in self.mentions)
         wishing = self.sorting or any(one.says("want", "only", "remove") for one in self.mentions)
-        opener = next((one for one in self.mentions if one.kind == "ask"), None)
+        opener = self.opener
         if "compare" in self.intents and not any(one.kind == "value" or one.amount for one in self.mentions):
             return True
-        if not opener or wishing or opener.value == "count" or "recommend" in self.intents:
+        if opener is EDGE or wishing or opener.value == "count" or "recommend" in self.intents:
             return False
         verb = self.mentions[self.mentions.index(opener) + 1 :][:1]
         one_of_them = opener.text == "which" and any(one.text.split()[0].endswith("s") for one in verb)
-        singular = (one_of_them or opener.text in ("which is", "which one", "which has")) and not _asked_values(
-            self.mentions
-        )
-        return (these or opener.text in ("do they", "do these", "do any", "do both", "do all", "do either")) or (
-            singular and bool(_extreme(self.mentions))
-        )
+        singular = one_of_them or opener.text in _WHICH_ONE
+        if singular and not _asked_values(self.mentions) and _extreme(self.mentions):
+            return True
+        return self.points_at_all or opener.text in ("do they", "do these", "do any", "do both", "do all", "do either")
 
     def _about_stock(self) -> Frozen | None:
-        opener = next((one for one in self.mentions if one.kind == "ask"), None)
-        if not opener or opener.value == "whether" or any(one.has("background") for one in self.mentions):
+        opener, targets = self.opener, self.targets
+        if opener is EDGE or opener.value == "whether" or any(one.has("background") for one in self.mentions):
             return None
-        targets = [one for one in self.mentions if one.is_target]
         if any(one.has(*FORGETTING, "any") and one.kind == "field" for one in targets):
             # "Never mind the number of owners".
             return None
@@ -219,7 +219,7 @@ class Sentence:
         if figure:
             low, high = bounds_of(figure, self.context.names.market, self.context.today)
             return SummariseStock(field=figure.field, min=low, max=high)
-        if not targets and any(one.kind in ("content", "strange") for one in self.mentions):
+        if not targets and any(one.kind in UNKNOWN for one in self.mentions):
             return None
         return SummariseStock(field=name, values=_asked_values(targets)[:30])
 
@@ -257,7 +257,7 @@ def _alike(vehicle: Facts, quote: str) -> list[Change]:
 
 def _asked_fields(mentions: list[Mention]) -> list[str]:
     names = [SORTS[one.value].field if one.kind in ("sort", "leaning") else one.field for one in mentions]
-    names = ["location" if name == "radius" else name for name in names]
+    names = list(map(field_of, names))
     if len(set(names) - {""}) > 1 and any(one.text == "how much" for one in mentions):
         names.remove("price")
     return list(dict.fromkeys(name for name in names if name in FIELDS and name != "needs"))

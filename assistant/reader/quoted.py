@@ -2,9 +2,10 @@
 
 from datetime import date
 
-from assistant.reader.amounts import Amount, amount_at
-from assistant.reader.bounds import ROUGHLY, values_of, whole
+from assistant.reader.amounts import WEIGHT_UNITS, Amount, amount_at
+from assistant.reader.bounds import COUNTED, ROUGHLY, values_of, whole
 from assistant.reader.figures import FIELD_OF_UNIT
+from assistant.reader.mention import CUE_SIDES, SHIFTS
 from assistant.reader.sizes import WEIGHTS
 from assistant.reader.tokens import Token, tokenise
 from assistant.reader.vocabulary import Language, language
@@ -14,7 +15,7 @@ from search.markets import Market
 _FIELDS_OF_UNIT = {
     **{unit: (field,) for unit, field in FIELD_OF_UNIT.items()},
     **dict.fromkeys(("mi", "km"), ("mileage", "range", "location")),
-    **dict.fromkeys(("lb", "kg", "ton", "tonne"), WEIGHTS),
+    **dict.fromkeys(WEIGHT_UNITS, WEIGHTS),
     **dict.fromkeys(("adults", "kids"), ("seats",)),
     "pounds": ("price", *WEIGHTS),
 }
@@ -25,7 +26,7 @@ def figures_in(text: str, market: Market, field: str, today: date) -> set[int]:
     words = language(market)
     tokens = tokenise(text, words.spellings)
     meanings = [found[0] for index in range(len(tokens)) if (found := words.phrases.match(tokens, index))]
-    cues = {meaning.value for meaning in meanings if meaning.kind in ("before", "after", "either")}
+    cues = {meaning.value for meaning in meanings if meaning.kind in CUE_SIDES}
     figures = {int(one.value) for one in meanings if one.kind == "count" and one.field == field}
     if field == "location" and cues & {"near", "about"}:
         figures.add(NEARBY_RADIUS)
@@ -57,11 +58,11 @@ def _readings(amount: Amount, field: str, market: Market, today: date, cues: set
     rough = amount.rough or bool(cues & {"about", "near"})
     if rough and field in ("price", "mileage"):
         figures |= {whole(value * ROUGHLY) for value in values}
-    if field in ("year", "seats", "doors", "owners"):
+    if field in COUNTED:
         if cues & {"over", "newer"} or (rough and field == "year"):
             figures |= {whole(value) + 1 for value in values}
         if cues & {"under", "older"} or (rough and field == "year"):
             figures |= {whole(value) - 1 for value in values}
-    if amount.unit == "years":
-        figures |= set(map(whole, amount.ends)) if cues & {"up", "down"} else set()
+    if amount.unit == "years" and cues.intersection(SHIFTS):
+        figures |= set(map(whole, amount.ends))
     return figures

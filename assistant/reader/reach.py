@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention, is_substance
+from assistant.reader.mention import BOUNDS, FORGETTING, SHIFTS, STRENGTHS, UNKNOWN, Clause, Mention, is_substance
 
 # These act on one figure or place.
 MEASURES = (*BOUNDS, *SHIFTS, "about", "near")
 # These act on one target and whatever is listed with it.
-REJECTIONS = ("not", "except", "remove", "drop", "needless", "replaced")
-STRENGTHS = ("soft", "firm")
+REJECTIONS = ("not", "except", "replaced", *FORGETTING)
 REFUSALS = ("no", "no thanks", "no way", "never again", "none", "not for me", "no thank you", "never")
 
 
@@ -33,8 +32,7 @@ def give(cue: Mention, targets: Iterable[Mention]) -> None:
 
 
 def reach(cue: Mention, clause: Clause) -> list[Mention]:
-    index = clause.mentions.index(cue)
-    ahead, behind = clause.mentions[index + 1 :], clause.mentions[:index][::-1]
+    ahead, behind = clause.after(cue), clause.before(cue)[::-1]
     if cue.value in MEASURES:
         return _measured(cue, ahead, behind)
     if cue.value in (*REJECTIONS, "any", "tolerate", "disliked"):
@@ -197,7 +195,7 @@ def _belongs_to_list(cue: Mention, last: Mention, mention: Mention, joint: str) 
         return True
     if cue.kind == "after" and last.kind == "field" and mention.amount and not joint:
         return True
-    if joint == "and" and cue.value in ("remove", "drop", "needless", "except"):
+    if joint == "and" and cue.value in (*FORGETTING, "except"):
         return not (mention.amount and mention.amount.is_year and last.kind == "value")
     # "Not green white" is a correction that has lost its comma.
     return (
@@ -252,7 +250,7 @@ def _covered_behind(cue: Mention, behind: list[Mention]) -> list[Mention]:
             joined = mention.value == "or" or not any(one.says("want") or one.is_word("with") for one in behind)
         elif (found and (mention.is_word("with") or mention.says(*STRENGTHS, "want") or mention.text == "in")) or (
             not found
-            and mention.kind in ("content", "strange")
+            and mention.kind in UNKNOWN
             and not any(one.is_word("for") for one in behind)
             and not _ends_a_compound(mention, behind)
         ):

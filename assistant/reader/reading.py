@@ -9,7 +9,7 @@ from assistant.reader.contract import Context, Reading, Span
 from assistant.reader.figures import Measurer
 from assistant.reader.last_resort import last_resort
 from assistant.reader.leftovers import MAX_QUOTES, unused_spans
-from assistant.reader.mention import Clause, Mention
+from assistant.reader.mention import UNKNOWN, Clause, Mention
 from assistant.reader.mentions import find_mentions
 from assistant.reader.questions import read_requests
 from assistant.reader.roles import assign_roles
@@ -118,7 +118,7 @@ def _unread_words(text: str, clauses: list[Clause]) -> str:
         text[one.start : one.end]
         for clause in clauses
         if not clause.handled and any(target.used or target.has("background") for target in clause.targets)
-        for one in clause.of_kind("content", "strange")
+        for one in clause.of_kind(*UNKNOWN)
     ]
     return f"it could not weigh “{' '.join(unread[:MAX_QUOTES])}” beside a wish" if unread else ""
 
@@ -134,7 +134,7 @@ def _unexplained_repeat(clauses: list[Clause], acts: list[Frozen], context: Cont
     return [
         (clause.mentions[0].start, clause.mentions[-1].end)
         for clause in clauses
-        if clause.targets and clause.of_kind("content", "strange") and not clause.says("want", "firm", "only")
+        if clause.targets and clause.of_kind(*UNKNOWN) and not clause.says("want", "firm", "only")
     ]
 
 

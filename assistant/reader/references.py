@@ -1,7 +1,7 @@
 """Which vehicles on screen a sentence points at: "#2", "the last one", "the red one", "it"."""
 
 from assistant.reader.contract import Context
-from assistant.reader.mention import EDGE, Clause, Mention
+from assistant.reader.mention import EDGE, Clause, Mention, mentions_in
 from assistant.tools.inputs import MOST_COMPARED, PAGE_SIZE
 from assistant.tools.state import Facts
 from search.fields import SORTS
@@ -17,7 +17,7 @@ class References:
         self.earlier = earlier
         self.context = context
         self.intents = intents
-        self.mentions = [one for clause in clauses for one in clause.mentions]
+        self.mentions = mentions_in(clauses)
         self.used: list[Mention] = []
         self.positions: list[int] = []
         for index, mention in enumerate(self.mentions):

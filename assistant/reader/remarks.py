@@ -2,7 +2,7 @@
 
 from itertools import groupby, pairwise, takewhile
 
-from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, Clause, Mention
+from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, UNKNOWN, Clause, Mention, mentions_in
 
 SHORT_MESSAGE = 5
 _ASKING = ("want", "soft", "firm", "also", "ok", "only", "instead", "tolerate")
@@ -28,10 +28,6 @@ def set_aside_remarks(clauses: list[Clause]) -> None:
     _yield_to_the_speaker(clauses)
 
 
-def _lead(mention: Mention, clause: Clause) -> list[Mention]:
-    return clause.mentions[: clause.mentions.index(mention)]
-
-
 def _is_about_another(lead: list[Mention]) -> bool:
     """Whether the words before a value have a subject and a verb, and the subject is not the shopper."""
     words = [one for one in lead if not one.is_word("filler", "and", "but", "so") or one.text in ("the", *_FINITE)]
@@ -42,13 +38,13 @@ def _is_about_another(lead: list[Mention]) -> bool:
         subject, rest = rest[0], rest[1:]
     elif subject.kind == "content":
         return any(one.text in _FINITE or one.says("have") for one in rest)
-    named = subject.is_word("person", "stranger") or subject.kind in ("content", "strange")
+    named = subject.is_word("person", "stranger") or subject.kind in UNKNOWN
     return named and any(one.kind == "content" or one.text in _FINITE or one.says("have") for one in rest)
 
 
 def _set_aside_other_towns(clauses: list[Clause]) -> None:
     """In a short message, or beside a distance, any town is where to look: "she's in Orlando"."""
-    said = [one for clause in clauses for one in clause.mentions]
+    said = mentions_in(clauses)
     if (len(said) <= SHORT_MESSAGE and len(clauses) == 1) or any(
         one.field == "radius" or one.text == "there" for one in said
     ):
@@ -61,7 +57,7 @@ def _set_aside_other_towns(clauses: list[Clause]) -> None:
 
 def _is_somewhere_else(place: Mention, clause: Clause) -> bool:
     """A town counts where the shopper or the vehicle is to be, and not where somebody else is or anybody went."""
-    lead = _lead(place, clause)
+    lead = clause.before(place)
     if clause.beside(place, 1).text in _OF_A_TOWN:
         # "Bangalore traffic is mad".
         return True
@@ -91,7 +87,7 @@ def _set_aside_other_vehicles(clauses: list[Clause]) -> None:
             continue
         vehicles = [one for one in clause.of_kind("value") if one.field in _KINDS_OF_VEHICLE and not one.cues]
         existing = next((one for one in vehicles if _exists(one, clause)), None)
-        theirs = existing and _is_about_another(_lead(existing, clause)) and clause.beside(existing, -1).text == "has"
+        theirs = existing and _is_about_another(clause.before(existing)) and clause.beside(existing, -1).text == "has"
         if theirs or (existing and any(_is_asked_outright(other) for other in clauses if other is not clause)):
             for one in clause.targets:
                 if not one.cues and one.field != "needs" and not _is_their_budget(one, clause):
@@ -108,7 +104,7 @@ def _set_aside_the_preamble(clauses: list[Clause]) -> None:
     before = (one for one in clauses if one.sentence < max(turn, asking.sentence if asking else 0))
     for number, grouped in groupby(before, key=lambda one: one.sentence):
         sentence = list(grouped)
-        said = [one for clause in sentence for one in clause.mentions]
+        said = mentions_in(sentence)
         if any(clause.says("soft", "firm") or _wants_a_vehicle(clause) for clause in sentence):
             continue
         told = any(one.has("background") or one.is_word("past", "was") for one in said)
@@ -135,7 +131,7 @@ def _set_aside_reasons(clauses: list[Clause]) -> None:
     asked = False
     for clause in clauses:
         first = next((one for one in clause.targets), EDGE)
-        lead = _lead(first, clause) if first is not EDGE else []
+        lead = clause.before(first) if first is not EDGE else []
         explains = clause.mentions[0].text.split()[0] in _BECAUSE and not clause.mentions[0].text.endswith("long as")
         explains |= _is_about_another(lead) or (clause.opener == "and" and any(one.is_word("says") for one in lead))
         if (
@@ -208,7 +204,7 @@ def _restore_conclusions(clauses: list[Clause]) -> None:
 
 
 def _exists(vehicle: Mention, clause: Clause) -> bool:
-    lead = _lead(vehicle, clause)
+    lead = clause.before(vehicle)
     described = list(takewhile(lambda one: one.is_target or one.text in ("same", "old", "company"), reversed(lead)))
     article = clause.beside(described[-1] if described else vehicle, -1)
     verb = clause.beside(vehicle, 1)
@@ -223,7 +219,7 @@ def _exists(vehicle: Mention, clause: Clause) -> bool:
 
 def _yield_to_the_speaker(clauses: list[Clause]) -> None:
     """“The kids want a Jeep, but I need a sedan”."""
-    if any(one.text in ("both", "either") for clause in clauses for one in clause.mentions):
+    if any(one.text in ("both", "either") for one in mentions_in(clauses)):
         return
     for clause, following in pairwise(clauses):
         theirs = next((one for one in clause.mentions if one.says("want") or one.is_word("says")), None)

@@ -7,13 +7,13 @@ from assistant.reader.spreading import spread_cues
 from assistant.reader.vocabulary import Vocabulary
 
 # These say nothing of a target's role in the search.
-INERT = ("want", "own", "have")
+_INERT = ("want", "own", "have")
 
 
 def assign_roles(clauses: list[Clause], words: Vocabulary) -> None:
     for clause in clauses:
         settle_senses(clause, words)
         for cue in clause.mentions:
-            if cue.is_cue and cue.value not in INERT:
+            if cue.is_cue and cue.value not in _INERT:
                 give(cue, reach(cue, clause))
     spread_cues(clauses)

@@ -2,9 +2,18 @@
 
 from itertools import pairwise, takewhile
 
-from assistant.reader.mention import BOUNDS, EDGE, POINTING, Clause, Mention, is_substance
-from assistant.reader.reach import MEASURES, REFUSALS, REJECTIONS, STRENGTHS, give, reach
-from assistant.reader.senses.word import silence
+from assistant.reader.mention import (
+    BOUNDS,
+    EDGE,
+    FORGETTING,
+    POINTING,
+    STRENGTHS,
+    Clause,
+    Mention,
+    is_substance,
+    silence,
+)
+from assistant.reader.reach import MEASURES, REFUSALS, REJECTIONS, give, reach
 
 # A clause that holds only such a cue is a remark on its neighbour: "heated seats, ideally".
 AFTERTHOUGHTS = (
@@ -84,7 +93,7 @@ def _continue_list(previous: Clause, clause: Clause, following: list[Clause]) ->
     if _is_bare_list(clause) and (last.field == first.field or last.kind == first.kind == "field"):
         longer = len(clause.targets) > 1 or any(_is_bare_list(one) and one.opener == "," for one in following)
         for cue in last.cues:
-            corrects = cue.text in ("not", "instead of", "rather than") or cue.value in ("drop", "remove", "needless")
+            corrects = cue.text in ("not", "instead of", "rather than") or cue.value in FORGETTING
             corrects |= cue.value == "not" and last.field not in LONG_LISTS
             if cue.kind != "after" and (longer or last.kind == "field" or not corrects):
                 give(cue, [one for one in clause.targets if one.field == first.field or one.kind == "field"])
@@ -119,7 +128,7 @@ def _soften_by_concession(concession: Clause, clause: Clause) -> None:
     liked = [one for one in clause.targets if not one.has("not") and not (one.amount and one.amount.unit == "time")]
     if liked:
         cue = concession.mentions[0]
-        silence(concession.mentions)
+        silence(*concession.mentions)
         cue.kind, cue.value = "after", "soft"
         give(cue, [one for one in liked if one.field == liked[-1].field])
 

@@ -13,7 +13,7 @@ def is_another_cost(mention: Mention, clause: Clause) -> bool:
     """“Rent is 1800” and “insurance runs $200 a month”."""
     return any(
         one.is_word("other_cost") or one.text in ("down payment", "deposit", "balloon", "shipping")
-        for one in clause.mentions[: clause.mentions.index(mention)][-4:]
+        for one in clause.before(mention)[-4:]
     ) and not any(one.text in ("giving", "gave", "payout", "check", "cheque", "paying") for one in clause.mentions)
 
 
@@ -95,13 +95,12 @@ def reaches_a_place(mention: Mention, clause: Clause) -> bool:
 
 def field_word(mention: Mention, clause: Clause) -> str:
     """The field named beside an amount: the nearest before it that no other amount took, else the one after it."""
-    index = clause.mentions.index(mention)
-    before = _field_within(clause.mentions[:index][::-1], 6)
-    after = _field_within(clause.mentions[index + 1 :], 4)
+    before = _field_within(clause.before(mention)[::-1], 6)
+    after = _field_within(clause.after(mention), 4)
     forgotten = before is not None and before.has("drop", "remove") and not mention.has("drop", "remove")
     if before and (forgotten or (before.used and before not in mention.cues)):
         before = None
-    later = clause.mentions[clause.mentions.index(after) + 1 :] if after else []
+    later = clause.after(after) if after else []
     parted = any(one.is_word("and", "with") or (one.kind == "field" and not before) for one in later[:2])
     parted |= bool(
         after and after.field == "range" and mention.amount and mention.amount.unit in ("mi", "km") and not before

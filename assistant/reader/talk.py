@@ -1,11 +1,8 @@
 """What is said to the assistant and not about a vehicle: haggling, other subjects, questions for the business."""
 
-from assistant.reader.mention import Clause
+from assistant.reader.mention import Clause, mentions_in
 from assistant.reader.tokens import Token
-from assistant.tools.inputs import (
-    BusinessAnswer,
-    SmallTalk,
-)
+from assistant.tools.inputs import BusinessAnswer, SmallTalk
 from search.constraints import Frozen
 
 
@@ -24,16 +21,17 @@ def set_aside_talk(clauses: list[Clause]) -> list[Frozen]:
         return [SmallTalk(topic="price_promise")]
     if elsewhere := next((clause for clause in clauses if _asks_about_a_town(clause)), None):
         said.setdefault("other_subject", elsewhere)
-    for topic in ("price_promise", "other_subject"):
-        wishing = topic in said and topic == "other_subject" and not _is_off_topic(said[topic], clauses)
-        if topic in said and not wishing:
-            for clause in clauses:
-                own_wish = clause is not said[topic] and bool(clause.targets) and topic == "other_subject"
-                clause.handled |= clause.sentence == said[topic].sentence and not own_wish
-            if topic == "other_subject" and any(clause.targets and not clause.handled for clause in clauses):
-                return []
-            return [SmallTalk(topic="price_promise" if topic == "price_promise" else "other_subject")]
-    return []
+    if haggling := said.get("price_promise"):
+        for clause in clauses:
+            clause.handled |= clause.sentence == haggling.sentence
+        return [SmallTalk(topic="price_promise")]
+    aside = said.get("other_subject")
+    if not aside or not _is_off_topic(aside, clauses):
+        return []
+    for clause in clauses:
+        clause.handled |= clause.sentence == aside.sentence and (clause is aside or not clause.targets)
+    wishing = any(clause.targets and not clause.handled for clause in clauses)
+    return [] if wishing else [SmallTalk(topic="other_subject")]
 
 
 def _names_a_giveaway(clause: Clause) -> bool:
@@ -65,10 +63,10 @@ def _asks_about_a_town(clause: Clause) -> bool:
 
 def _is_off_topic(clause: Clause, clauses: list[Clause]) -> bool:
     """“An SUV for the football kit” is still about an SUV."""
-    sentence = [one for each in clauses if each.sentence == clause.sentence for one in each.mentions]
-    return not any((one.kind == "value" and one.field != "location") or one.is_word("vehicle") for one in sentence) or (
-        clause.question and not any(one.kind == "value" and one.field != "location" for one in sentence)
-    )
+    sentence = mentions_in(each for each in clauses if each.sentence == clause.sentence)
+    if any(one.kind == "value" and one.field != "location" for one in sentence):
+        return False
+    return clause.question or not any(one.is_word("vehicle") for one in sentence)
 
 
 def topics(clauses: list[Clause]) -> list[Frozen]:

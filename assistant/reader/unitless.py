@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from assistant.reader.amounts import Amount
 from assistant.reader.bounds import CEILINGS, lowest_price, written_out
 from assistant.reader.drafts import field_of
-from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention
+from assistant.reader.mention import BOUNDS, SHIFTS, Clause, Mention, mentions_in
 from assistant.reader.sizes import LIKE_SIZE, WEIGHTS, could_be, nearest_in_size
 from assistant.reader.surroundings import (
     LONGEST_JOURNEY,
@@ -41,9 +41,9 @@ class UnitlessMeasurer:
             recent = [name for name in recent if name != "radius"]
         return "price" if self._holds("price") or not recent else recent[0]
 
-    def _unitless(self, mention: Mention, amount: Amount, clause: Clause, word: str, last: str) -> str:
+    def _unitless(self, mention: Mention, amount: Amount, clause: Clause, label: str, last: str) -> str:
         if (
-            word == "mileage"
+            label == "mileage"
             and self.market.code == "in"
             and amount.is_bare
             and LOWEST_ECONOMY <= amount.value <= HIGHEST_ECONOMY
@@ -52,35 +52,31 @@ class UnitlessMeasurer:
         if (
             amount.is_bare
             and max(amount.ends) < 40
-            and (mention.has("from", "until", "newer", "older") or word == "year")
+            and (mention.has("from", "until", "newer", "older") or label == "year")
         ):
             mention.amount = replace(amount, value=2000 + amount.value, upper=amount.upper and 2000 + amount.upper)
             dated = clause.beside(mention, -1).is_word("month") or clause.beside(mention, -1).text == "of"
             return "aside" if dated else "year" if amount.value >= 10 or mention.text.startswith("0") else ""
         if amount.is_bare and mention.has("max") and reaches_a_place(mention, clause):
             return "radius"
-        if amount.is_bare and not word and not self.state.last_changed and counts_minutes(mention, clause):
+        if amount.is_bare and not label and not self.state.last_changed and counts_minutes(mention, clause):
             return "aside"
-        if amount.is_year and not word and is_a_sum(mention, clause):
+        if amount.is_year and not label and is_a_sum(mention, clause):
             mention.amount = amount = replace(amount, scale=1000)
-        if amount.is_year and not (word in ("price", "mileage", *WEIGHTS) and amount.value % 50 == 0):
-            return (
-                "price"
-                if self._is_price_not_year(mention, amount)
-                else "year"
-                if word or not is_a_date(mention, clause)
-                else "aside"
-            )
-        if word == "seats" and counts_luggage(mention, clause):
+        if amount.is_year and not (label in ("price", "mileage", *WEIGHTS) and amount.value % 50 == 0):
+            if self._is_price_not_year(mention, amount):
+                return "price"
+            return "year" if label or not is_a_date(mention, clause) else "aside"
+        if label == "seats" and counts_luggage(mention, clause):
             mention.kind = "wish"
             return ""
-        if word == "mileage" and mention.has(*SHIFTS) and amount.is_bare and amount.value < LONGEST_JOURNEY:
+        if label == "mileage" and mention.has(*SHIFTS) and amount.is_bare and amount.value < LONGEST_JOURNEY:
             # "20 more miles".
-            word = next((name for name in self._recent_fields() if name in DISTANCES), word)
-        if word == "mileage" and amount.is_bare and counts_something(mention, clause) and not mention.has(*BOUNDS):
+            label = next((name for name in self._recent_fields() if name in DISTANCES), label)
+        if label == "mileage" and amount.is_bare and counts_something(mention, clause) and not mention.has(*BOUNDS):
             return ""
-        if word and could_be(amount, word, self.market):
-            return word
+        if label and could_be(amount, label, self.market):
+            return label
         if mention.text in ("one", "two", "three") and mention.has(*SHIFTS) and len(self.clauses) > 1:
             # "Two more: no Jeeps, and..."
             return "aside"
@@ -142,7 +138,7 @@ class UnitlessMeasurer:
 
     def _held_at(self, amount: Amount) -> str:
         """A figure that repeats a bound names that bound's field: "the 60k is firm". So does one that replaces it."""
-        amounts = [one for clause in self.clauses for one in clause.mentions if one.amount and not one.amount.unit]
+        amounts = [one for one in mentions_in(self.clauses) if one.amount and not one.amount.unit]
         denied = [
             one.amount for one in amounts if one.amount and one.has("not", "drop", "replaced") and not one.has(*BOUNDS)
         ]
@@ -204,13 +200,12 @@ class UnitlessMeasurer:
         mentions = [one for clause in self.clauses for one in clause.targets]
         before = mentions[: mentions.index(mention)]
         priced = self._holds("price") or any(one.amount and one.field == "price" for one in before)
-        lead = [one for clause in self.clauses for one in clause.mentions if one.end <= mention.start][-2:]
+        lead = [one for one in mentions_in(self.clauses) if one.end <= mention.start][-2:]
         priced |= any(one.text in ("say", "like", "meaning", "ie") for one in lead)
         return priced and bool(before) and before[-1].value == "mileage_asc"
 
     def _is_price_not_year(self, mention: Mention, amount: Amount) -> bool:
-        spent = mention.has("under", "max", "about") or any(cue.says("have") for cue in mention.cues)
-        return spent and amount.value % 50 == 0 and self.market.currency != "INR"
+        return mention.has("under", "max", "about") and amount.value % 50 == 0 and self.market.currency != "INR"
 
     def _recent_fields(self) -> list[str]:
         return ["radius" if name == "location" else name for name in reversed(self.state.last_changed)]

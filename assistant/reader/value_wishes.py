@@ -2,13 +2,14 @@
 
 from itertools import permutations
 
-from assistant.reader.drafts import FORGETTING, Draft, Drafter
-from assistant.reader.mention import Clause, Mention
+from assistant.reader.drafts import Draft, Drafter
+from assistant.reader.mention import FORGETTING, Clause, Mention, mentions_in
 from search.constraints import MAX_VALUES
 from search.fields import FIELDS, NEARBY_RADIUS
 
-# Of a feature that was asked for, these say that it is not needed after all, not that it is unwelcome.
+# Features add up, except that one of these said "instead" replaces the other.
 _RIVALS = {"apple_carplay": "android_auto", "android_auto": "apple_carplay"}
+# Of a feature that was asked for, these say that it is not needed after all, not that it is unwelcome.
 _PASSING = ("skip", "pass on", "minus", "nahi", "nahi chahiye")
 
 
@@ -232,7 +233,7 @@ class ValueWisher(Drafter):
 
     def _opens_with_or(self, mention: Mention, clause: Clause) -> bool:
         """“Or a Corsa” adds to what is held, and so does “and Leeds”."""
-        before = [one for each in self.clauses for one in each.mentions if one.end <= mention.start]
+        before = [one for one in mentions_in(self.clauses) if one.end <= mention.start]
         if any(one.is_target for one in before):
             return False
         joints = [one for one in before if one.is_word("or", "and")]

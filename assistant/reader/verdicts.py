@@ -1,6 +1,6 @@
 """A value that no cue reached, judged by the tone of the words about it: "AWD is overkill", "Kias are a nightmare"."""
 
-from assistant.reader.mention import Clause, Mention
+from assistant.reader.mention import Clause, Mention, mentions_in, silence
 from assistant.reader.vocabulary import Vocabulary
 from search.constraints import Constraints
 
@@ -14,7 +14,7 @@ def weigh_verdicts(clauses: list[Clause], held: Constraints, words: Vocabulary) 
         if not values or len({one.field for one in values}) > 1 or not _is_a_bare_opinion(clause):
             continue
         remarks = [one for one in clauses[index + 1 : index + 2] if _remarks_on(one, clause)]
-        said = [one for each in (clause, *remarks) for one in each.mentions]
+        said = mentions_in((clause, *remarks))
         is_held = all(one.value in wanted for one in values)
         if role := _role(said, values[-1], is_held, words):
             for value in values:
@@ -22,7 +22,7 @@ def weigh_verdicts(clauses: list[Clause], held: Constraints, words: Vocabulary) 
             for one in said:
                 # The idiom is read, so none of it is left over.
                 if one.kind == "content" or one.says("not"):
-                    one.kind, one.value = "word", "filler"
+                    silence(one)
 
 
 def _is_a_bare_opinion(clause: Clause) -> bool:

@@ -1,11 +1,10 @@
 """Stage 8: targets and their roles become changes to the search."""
 
 from assistant.reader.afterthoughts import AfterthoughtWisher
-from assistant.reader.drafts import FORGETTING, Draft, field_of, radius_part
+from assistant.reader.drafts import Draft, field_of, radius_part
 from assistant.reader.figure_wishes import FigureWisher
-from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention
+from assistant.reader.mention import BOUNDS, EDGE, FORGETTING, STRENGTHS, Clause, Mention, mentions_in
 from assistant.reader.order_wishes import ORDERS, OrderWisher
-from assistant.reader.reach import STRENGTHS
 from search.change_request import wanted_part
 from search.changes import Change
 from search.fields import FIELDS, RANGES
@@ -41,17 +40,18 @@ class Wisher(AfterthoughtWisher, FigureWisher, OrderWisher):
             self._order(mention, clause)
         elif mention.kind == "intent" and mention.value == "keep_only":
             narrows = any(map(self._is_one_of_several, clause.of_kind("value"))) or not clause.targets
-            adds = any(field_of(one.field) not in (*self.held.must, *self.held.prefer) for one in clause.targets)
+            adds = any(not self._holds(field_of(one.field)) for one in clause.targets)
             if mention.text.endswith(("only", "keep")) and (narrows or adds):
                 return
             kept = {field_of(one.field) for each in self.clauses for one in each.targets}
-            for name in [name for name in FIELDS if name in {*self.held.must, *self.held.prefer} - kept]:
-                self._draft("remove", name, mention)
+            for name in FIELDS:
+                if self._holds(name) and name not in kept:
+                    self._draft("remove", name, mention)
         elif mention.kind == "intent" and mention.value == "reverse" and self.held.sort in _REVERSED:
-            if not any(one.kind == "sort" for each in self.clauses for one in each.mentions):
+            if not any(one.kind == "sort" for one in mentions_in(self.clauses)):
                 self._draft("set", "sort", mention, values=[_REVERSED[self.held.sort]])
         elif mention.kind == "unlimited" and mention.text.startswith("later"):
-            self._draft("remove", "year", mention, part="max")
+            self._allow_later_years(mention)
         elif mention.text.startswith("no upper") and clause.of_kind("field"):
             self._draft("remove", field_of(clause.of_kind("field")[0].field), mention, part="max")
         elif mention.kind == "unlimited":
@@ -92,11 +92,7 @@ class Wisher(AfterthoughtWisher, FigureWisher, OrderWisher):
         ):
             part = {"part": "min" if mention.has("min") else "max"}
         name = field_of(name)
-        if (
-            mention.has(*STRENGTHS)
-            and not mention.has("not", "needless")
-            and (name in self.held.must or name in self.held.prefer)
-        ):
+        if mention.has(*STRENGTHS) and not mention.has("not", "needless") and self._holds(name):
             self._draft("soften" if mention.has("soft") else "firm", name, mention, **part)
         elif (
             mention.has(*FORGETTING, "any", "tolerate")

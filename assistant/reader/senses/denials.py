@@ -1,7 +1,7 @@
 """A "no" or a "not" that denies a cue, or what was said before, and no value."""
 
-from assistant.reader.mention import BOUNDS, EDGE, Mention
-from assistant.reader.senses.word import FILLER, Sense, Word, silence
+from assistant.reader.mention import BOUNDS, EDGE, Mention, silence
+from assistant.reader.senses.word import FILLER, Sense, Word
 
 _DENIALS = ("no", "not", "by no means", "no longer", "hardly", "stop", "quit")
 _REQUIRED = ("needed", "required", "necessary")
@@ -24,7 +24,7 @@ def of_a_denial(word: Word) -> Sense | None:
         sense = denied.kind if word.next_target is not EDGE else "after", "tolerate"
     else:
         return None
-    silence([denied])
+    silence(denied)
     return sense
 
 
@@ -51,7 +51,7 @@ def of_no(word: Word) -> Sense | None:
     if _is_interjection(word.before, word.after):
         return "word", "correction"
     if word.rest and word.rest[-1].text in _REQUIRED:
-        silence(word.rest[-1:])
+        silence(word.rest[-1])
         return "before", "needless"
     if (
         not word.rest
@@ -60,7 +60,7 @@ def of_no(word: Word) -> Sense | None:
     ):
         return "after", "not"
     if word.after.text == "more":
-        silence([word.after])
+        silence(word.after)
     return None
 
 
@@ -69,7 +69,7 @@ def _opens_a_correction(word: Word) -> bool:
     if word.text == "nahi" and word.after.amount and not word.after.amount.is_bare:
         return True
     if word.after.text == "no" and word.rest[1:] and not any(one.is_target for one in word.rest[2:]):
-        silence([word.after])
+        silence(word.after)
         return True
     addressed = word.after.text == "not" or word.words.is_a("address", word.after.text)
     restated = word.after.kind == "field" and word.figure_follows and not word.rest[1].says(*BOUNDS)

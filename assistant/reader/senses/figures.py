@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from assistant.reader.amounts import Amount
-from assistant.reader.mention import BOUNDS, EDGE
-from assistant.reader.senses.word import FILLER, Sense, Word, silence
+from assistant.reader.mention import BOUNDS, EDGE, UNKNOWN, silence
+from assistant.reader.senses.word import FILLER, Sense, Word
 
 _LEADING = {"min": "over", "max": "under", "from": "newer", "until": "older"}
 _FOR_THAN = ("of", "that", "as", "from")
@@ -43,7 +43,7 @@ def _joining(word: Word) -> Sense | None:
 def _before(word: Word, figure: Amount) -> Sense | None:
     if word.text == "age" and word.mention.has("heading") and figure.value in SHOPPERS_AGES:
         # On a form, the age is their own.
-        silence([word.after])
+        silence(word.after)
         word.after.amount = None
         return FILLER
     moved = word.before.kind == "field" or word.before.text in ("it", "is", "and", "") or word.before.says("min", "max")
@@ -67,8 +67,8 @@ def _less_or_more(word: Word) -> Sense | None:
     """With a misspelt or mistranslated "than"."""
     if word.text not in ("less", "more") or not word.figure_follows or word.last_target.amount:
         return None
-    if word.after.kind in ("content", "strange") or (word.after.text in _FOR_THAN and word.rest[1].amount):
-        silence([word.after])
+    if word.after.kind in UNKNOWN or (word.after.text in _FOR_THAN and word.rest[1].amount):
+        silence(word.after)
         return "before", "under" if word.text == "less" else "over"
     return None
 

@@ -1,7 +1,7 @@
 """What trails a wish and changes it: a particle, a hedge or a rival."""
 
-from assistant.reader.mention import EDGE, POINTING, is_substance
-from assistant.reader.senses.word import FILLER, Sense, Word, silence
+from assistant.reader.mention import EDGE, POINTING, UNKNOWN, is_substance, silence
+from assistant.reader.senses.word import FILLER, Sense, Word
 
 _PARTICLES = {"in": "also", "on": "also", "back": "tolerate", "through": "tolerate"}
 _PARTICLES |= dict.fromkeys(("out", "off", "away"), "remove")
@@ -17,7 +17,7 @@ def after_a_wish(word: Word) -> Sense | None:
         return _of_a_rival(word) or _of_a_particle(word) or _of_a_verdict(word)
     if word.before.text in POINTING and _ends_phrasal_verb(word):
         # "Rule it out", "let them in".
-        silence([one for one in word.earlier if word.words.is_a("phrasal_verb", one.text)])
+        silence(*[one for one in word.earlier if word.words.is_a("phrasal_verb", one.text)])
         return "after", {"in": "tolerate", "out": "not"}.get(word.text, _PARTICLES[word.text])
     return FILLER if word.text in ("ok", "fine") or (word.text == "a bonus" and word.earlier) else None
 
@@ -46,7 +46,7 @@ def _of_a_rival(word: Word) -> Sense | None:
         rival.roles.add("background")
     replacing = word.mention.is_word("with", "by") and any(one.text == "replace" for one in word.earlier)
     adjacent = word.before is wish or (word.before.text in ("out", "over") and word.earlier[-2] is wish)
-    if (replacing or word.mention.is_word("to", "for")) and adjacent and word.after.kind not in ("content", "strange"):
+    if (replacing or word.mention.is_word("to", "for")) and adjacent and word.after.kind not in UNKNOWN:
         wish.roles.add("replaced")
     return None
 
@@ -55,7 +55,7 @@ def _of_a_particle(word: Word) -> Sense | None:
     if _ends_phrasal_verb(word):
         denials = [one for one in word.earlier[-4:] if one.says("not") and word.text == "out"]
         # "You need not rule pickups out".
-        silence(denials)
+        silence(*denials)
         return "after", "tolerate" if denials else _PARTICLES[word.text]
     goes_somewhere = any(
         is_substance(one) or one.text in ("in", "on") or (one.is_cue and not one.says("also")) for one in word.rest
@@ -82,7 +82,7 @@ def _ends_phrasal_verb(particle: Word) -> bool:
 def _of_a_verdict(word: Word) -> Sense | None:
     cue = word.mention
     if word.text in ("if", "would be") and _is_a_hedge(word):
-        silence(word.rest)
+        silence(*word.rest)
         return "after", "soft"
     if cue.says("not") and "dealbreaker" in word.text.replace(" ", "") and word.before.field == "features":
         return "after", "firm"

@@ -1,7 +1,7 @@
 """Verbs whose object decides what they do: "add 3k" and "add Fords", "drop it to 18k" and "drop the sunroof"."""
 
-from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, is_substance
-from assistant.reader.senses.word import FILLER, Sense, Word, silence
+from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, is_substance, silence
+from assistant.reader.senses.word import FILLER, Sense, Word
 
 _CHOICES = ("colour", "features", "fuel", "transmission", "drivetrain")
 _THINGS = ("anything", "everything", "any", "all", "those", "out")
@@ -76,7 +76,7 @@ def _of_comparing(word: Word) -> Sense | None:
     cue = word.mention
     if cue.says("replaced") and word.after.says("firm", "soft"):
         # "Preferred rather than required".
-        silence([word.after])
+        silence(word.after)
         return FILLER
     if cue.says("firm") and word.before.text in ("than", "from"):
         # "More of a bonus than a requirement".

@@ -28,8 +28,3 @@ class Word:
 
     def follows(self, word_class: str) -> bool:
         return any(self.words.is_a(word_class, one.text) for one in self.earlier)
-
-
-def silence(mentions: list[Mention]) -> None:
-    for mention in mentions:
-        mention.kind, mention.value = FILLER
