@@ -1,6 +1,6 @@
 """A message that names nothing, and so speaks of the last change: "that is a must", "drop the low end"."""
 
-from assistant.reader.mention import EDGE, FORGETTING, POINTING, STRENGTHS, UNKNOWN, Mention, mentions_in
+from assistant.reader.mention import EDGE, FORGETTING, STRENGTHS, UNKNOWN, Mention, mentions_in
 from assistant.reader.order_wishes import ORDERS
 from assistant.reader.value_wishes import ValueWisher
 from search.fields import FIELDS, NEARBY_RADIUS, RANGES
@@ -48,7 +48,7 @@ class AfterthoughtWisher(ValueWisher):
         # A clause with words of its own gives a reason: "I can fit one myself, remove that".
         plain = [clause for clause in self.clauses if not clause.handled and not clause.of_kind(*UNKNOWN)]
         mentions = mentions_in(plain)
-        pointing = any(word in POINTING for one in mentions for word in one.text.split())
+        pointing = any(one.includes("pointing") for one in mentions)
         if len(plain) < len(self.clauses) and not pointing:
             return
         self._act_on(last, mentions)

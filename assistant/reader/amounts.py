@@ -10,8 +10,6 @@ MAX_DIGITS = 15
 WEIGHT_UNITS = ("lb", "kg", "ton", "tonne")
 YEARS = range(1950, 2041)
 _DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
-# "An extra thousand" is one thousand.
-_ONE_MORE = ("extra", "another", "additional", "further", "within")
 _PARTS_OF_A_DECADE = {"low": 3, "mid": 6, "high": 9, "upper": 9}
 _DECADES = {"teens": 10, "twenties": 20, "thirties": 30, "forties": 40, "fifties": 50}
 _FRACTIONS = {"half": 0.5, "quarter": 0.25, "quarters": 0.25}
@@ -202,7 +200,7 @@ def _number(tokens: list[Token], start: int, language: Language) -> tuple[float,
     elif (
         (word in ("ton", "tonne") and (not start or tokens[start - 1].kind == "mark") and not tokens[start].glued)
         or word in _FRACTIONS
-        or (word in language.classes["counted_by_a"] and text_at(tokens, start - 1) in _ONE_MORE)
+        or (word in language.classes["counted_by_a"] and text_at(tokens, start - 1) in language.classes["one_more"])
     ):
         value, index = 1, start
     elif spoken := _spoken(tokens, start, language):

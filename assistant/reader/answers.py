@@ -7,9 +7,6 @@ from search.markets import Market
 from search.places import region_code
 from search.text import fold, padded_words
 
-_AGREEING = ("ok", "fine", "alright", "please", "go on", "why not", "theek", "theek hai", "chalega")
-_DECLINING = ("no", "no thanks", "no thank you", "neither", "none", "nahi", "never mind", "skip")
-_UNSURE = ("not sure", "do not know", "no idea", "no clue", "can not decide", "idk", "pata nahi", "unsure", "anything")
 _OF_ITS_OWN = ("content", "strange", "position", "pointer", "intent", "unlimited")
 LONGEST_ANSWER = 6
 
@@ -29,11 +26,11 @@ def answer(text: str, clauses: list[Clause], state: ChatState, market: Market) -
         return chosen.calls or None
     if any(one.is_target or one.kind in _OF_ITS_OWN or one.says("min", "max") for one in mentions):
         return None
-    unsure = state.choosing and any(one.text in _UNSURE for one in mentions)
-    if unsure or any(one.text in _DECLINING or one.value in ("no", "needless", "any") for one in mentions):
+    unsure = state.choosing and any(one.is_a("unsure") for one in mentions)
+    if unsure or any(one.is_a("declining") or one.value in ("no", "needless", "any") for one in mentions):
         return (call(Recommend() if state.choosing else SmallTalk(topic="acknowledge")),)
     thanking = any(one.kind == "talk" and one.value != "yes" for one in mentions)
-    agrees = any(one.value == "yes" or (one.text in _AGREEING and not thanking) for one in mentions)
+    agrees = any(one.value == "yes" or (one.is_a("agreeing") and not thanking) for one in mentions)
     if agrees and question.options and (len(question.options) == 1 or question.kind == "offer"):
         return question.options[0].calls or None
     return None

@@ -4,7 +4,7 @@ from itertools import pairwise, takewhile
 
 from assistant.reader.amounts import WEIGHT_UNITS
 from assistant.reader.mention import BOUNDS, EDGE, UNKNOWN, Clause, Mention, mentions_in
-from assistant.reader.pronouns import FILTER_WORDS, follow_pronouns
+from assistant.reader.pronouns import follow_pronouns
 from assistant.reader.reach import is_weary_of
 from assistant.reader.remarks import set_aside_remarks
 from assistant.reader.rescues import rescue_from_stories
@@ -13,9 +13,6 @@ from assistant.reader.rescues import rescue_from_stories
 _OWNED = ("make_model", "body", "colour", "fuel", "transmission", "drivetrain", "condition")
 _SPOKEN_OF = ("make_model", "body", "fuel")
 _EXCHANGING = ("replac", "trade", "trading", "swap", "exchang", "part ex", "chang", "switch", "upgrad", "ditch", "sell")
-_QUOTING = ("i said", "i wrote", "i typed", "i put")
-_MISQUOTING = ("did i say", "i never said", "we never said", "she never said", "he never said", "galti se")
-_ADVERBS = ("just", "already", "recently", "finally", "really", "always", "once", "only", "also", "still")
 
 
 def mark_background(clauses: list[Clause]) -> None:
@@ -71,7 +68,7 @@ def _is_past_tense(clause: Clause) -> bool:
         verb.kind == "content"
         and verb.text.endswith("ed")
         and (subject.is_word("person", "it") or subject.says("have"))
-        for subject, verb in pairwise(one for one in clause.mentions if one.text not in _ADVERBS)
+        for subject, verb in pairwise(one for one in clause.mentions if not one.is_a("after_subject"))
     )
 
 
@@ -79,13 +76,13 @@ def _mark_slips_and_reasons(mentions: list[Mention]) -> None:
     """“I said sixty, I meant fifty” quotes a slip, and “I can't drive stick, so automatic” gives a reason."""
     wanted = {one.field for one in mentions if one.kind == "value" and not one.has("not", "background")}
     for index, mention in enumerate(mentions):
-        if mention.text in _QUOTING and any(one.is_word("correction") for one in mentions[index + 1 : index + 6]):
+        if mention.is_a("quoting") and any(one.is_word("correction") for one in mentions[index + 1 : index + 6]):
             for slip in takewhile(lambda one: not one.is_word("correction"), mentions[index:]):
                 slip.roles.add("background")
         elif mention.text in ("by mistake", "by accident") and index and mentions[index - 1].is_target:
             mentions[index - 1].roles.add("background")
             mention.value = "filler" if mention is mentions[-1] else mention.value
-        elif mention.text in _MISQUOTING and any(
+        elif mention.is_a("misquoting") and any(
             one.start == mention.end + 1 for one in mentions[index + 1 : index + 2]
         ):
             mentions[index + 1].roles.add("background")
@@ -245,7 +242,7 @@ def _is_described(vehicle: Mention, clause: Clause) -> bool:
 
 def _names_a_wish(value: Mention, clause: Clause) -> bool:
     """“My Honda filter” is about the search."""
-    return clause.beside(value, 1).text in FILTER_WORDS
+    return clause.beside(value, 1).is_a("filter_noun")
 
 
 def _is_adjective(mention: Mention, rest: list[Mention]) -> bool:
@@ -269,7 +266,7 @@ def _opens_wish(mention: Mention, clause: Clause) -> bool:
     if mention.text in ("wants", "wanted", "needs", "needed"):
         # "The garage wants £900" and "it needs a clutch" go on with the story.
         subject = clause.beside(mention, -1)
-        return subject is EDGE or subject.is_word("person", "and", "but", "so") or subject.text in _ADVERBS
+        return subject is EDGE or subject.is_word("person", "and", "but", "so") or subject.is_a("after_subject")
     if mention.is_word("to", "with", "for") and clause.beside(mention, 1).text in ("a", "an", "something"):
         # "Downsizing from a Tahoe to a sedan", "trading my truck for a hybrid".
         said = [one.text for one in clause.mentions if one.start < mention.start]

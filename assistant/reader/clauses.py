@@ -8,16 +8,7 @@ SENTENCE_ENDS = (".", "!", "?", "\n", ";")
 PAUSES = (",", "-", "(", ")", ":")
 # A longer run is cut, which keeps the work on a message in proportion to its length.
 LONGEST_CLAUSE = 40
-_OWNING = {"now", "current", "currently", "present", "existing", "old", "other", "previous", "outgoing", "history"}
-_OWNING |= {"replacing", "trade", "exchange", "selling", "home", "annual", "yearly"}
-_SOFTENING = {"bonus", "bonuses", "pluses"}
 _OPERATIONS = ("only", "also", "remove", "drop", "needless", "replaced", "not", "up", "down")
-# These stand before their target more often than after it.
-_LEADING = ("ideally", "preferably", "must", "also", "definitely", "strictly", "preference", "optionally")
-_SUBJECTS = ("i", "we", "she", "he", "mine", "had")
-# After one of these, a subject goes on with the same thought.
-_LINKS = {"that", "which", "what", "where", "if", "whether", "one", "ones", "like", "than", "or"}
-_LINKS |= {"do", "can", "could", "should", "has", "have", "only", "never", "ever", "not", "it", "is"}
 
 
 def split_clauses(mentions: list[Mention]) -> list[Clause]:
@@ -84,15 +75,16 @@ def _read_as_heading(label: Clause) -> None:
     said = {word for one in label.mentions for word in one.text.split()}
     if len(said) > 5 or any(one.kind in ("value", "amount") or one.says("not", "want") for one in label.mentions):
         return
-    if said & _OWNING and (
+    owning = {word for word in said if word in label.mentions[0].classes["owning_heading"]}
+    if owning and (
         label.has_word("vehicle")
         or said & {"history", "annual", "yearly"}
-        or said <= {*_OWNING, "ride", "driving", "in"}
+        or said - owning <= {"ride", "driving", "in"}
     ):
         label.mentions[0].kind, label.mentions[0].value = "before", "own"
     elif said == {"nope"}:
         label.mentions[0].kind, label.mentions[0].value = "before", "not"
-    elif said & _SOFTENING:
+    elif any(one.includes("soft_heading") for one in label.mentions):
         label.mentions[-1].kind, label.mentions[-1].value = "either", "soft"
 
 
@@ -169,7 +161,7 @@ def _starts_an_item(mentions: list[Mention], index: int, current: Clause) -> boo
     target = next((one for one in _rest_of_run(mentions, index) if one.is_target), None)
     if not target or mention.kind in ("after", "word") or mention.text in ("non", "minus", "either"):
         return False
-    if last.kind in ("after", "either") and last.says("soft", "firm", "also", "ok") and last.text not in _LEADING:
+    if last.kind in ("after", "either") and last.says("soft", "firm", "also", "ok") and not last.is_a("leading_cue"):
         closed = len(current.mentions) > 1 and current.mentions[-2].is_target
         return closed and (mention.is_target or mention.kind == "before") and not mention.says(*BOUNDS)
     opens = mention.kind == "before" and mention.says("not", "remove", "drop", "also", "any", "up", "soft", "needless")
@@ -183,7 +175,7 @@ def _starts_an_item(mentions: list[Mention], index: int, current: Clause) -> boo
 def _brings_a_subject(mentions: list[Mention], index: int) -> bool:
     """Dictation has no commas: "a Jazz please I've had three"."""
     mention = mentions[index]
-    if mention.text.split()[0] not in _SUBJECTS or mention.kind == "after" or mentions[index - 1].text in _LINKS:
+    if not mention.opens_with("subject") or mention.kind == "after" or mentions[index - 1].is_a("link"):
         return False
     if mention.text == "had" and (mentions[index - 1].kind != "value" or mentions[index - 2].kind == "my"):
         return False

@@ -6,9 +6,6 @@ from assistant.tools.inputs import MoreResults, ResetSearch, ShowUnconfirmed, Sm
 from assistant.tools.state import ChatState
 from search.constraints import Constraints, Frozen
 
-_TAKING_BACK = ("back", "revert", "reverse", "return", "restore", "scrub", "erase", "wapas")
-_EARLIER = ("last", "previous", "before", "earlier", "latest", "step", "pichla", "pehle")
-
 
 def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
     steps: list[Frozen] = []
@@ -56,9 +53,10 @@ def _asks_for_the_search_before(clause: Clause) -> bool:
         or any(one.value != "retract" for one in clause.of_kind("intent"))
     ):
         return False
-    said = {word for one in clause.mentions for word in one.text.split()}
-    takes_back = not said.isdisjoint(_TAKING_BACK) or (clause.says("remove", "drop") and "one" not in said)
-    return takes_back and not said.isdisjoint(_EARLIER) and len(clause.of_kind(*UNKNOWN)) <= 2
+    said = clause.mentions
+    removes = clause.says("remove", "drop") and not any("one" in one.text.split() for one in said)
+    takes_back = removes or any(one.includes("taking_back") for one in said)
+    return takes_back and any(one.includes("earlier") for one in said) and len(clause.of_kind(*UNKNOWN)) <= 2
 
 
 def _command(mention: Mention, clause: Clause, *, wishing: bool, last: bool) -> list[Frozen]:

@@ -8,8 +8,6 @@ from assistant.reader.drafts import Drafter, field_of, radius_part
 from assistant.reader.mention import BOUNDS, FORGETTING, SHIFTS, Clause, Mention
 from search.fields import FIELDS
 
-_ADDING = ("add", "another", "an extra", "throw in", "chip in")
-
 
 class FigureWisher(Drafter):
     def _amount(self, mention: Mention, clause: Clause) -> None:
@@ -145,7 +143,7 @@ class FigureWisher(Drafter):
             or amount.is_year
         ):
             return False
-        if any((cue.kind == "after" and cue.start > mention.start) or cue.text in _ADDING for cue in mention.cues):
+        if any((cue.kind == "after" and cue.start > mention.start) or cue.is_a("adding") for cue in mention.cues):
             return True
         condition = self.held.get("must", mention.field) if mention.field in FIELDS else None
         bound = condition and (condition.max or condition.min)

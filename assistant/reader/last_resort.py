@@ -59,7 +59,7 @@ def last_resort(clauses: list[Clause], unused: list[Span]) -> tuple[list[Frozen]
         return [SmallTalk(topic="acknowledge")], [], "it seems to tell a story and ask for nothing"
     if unknown and len(mentions) >= SHORTEST_CHAT and not any(one.text == "change" for one in mentions):
         return _unknown_sentence(clauses)
-    if mentions and all(map(_is_nod, mentions)):
+    if mentions and all(one.kind == "talk" or one.is_a("nod") for one in mentions):
         return [SmallTalk(topic="acknowledge")], [], ""
     return [AskShopper(topic="unclear")], [], "nothing in it could be acted on"
 
@@ -80,11 +80,6 @@ def _unknown_sentence(clauses: list[Clause]) -> tuple[list[Frozen], list[Span], 
         "other_subject" if any(one.question for one in clauses) else "acknowledge"
     )
     return [SmallTalk(topic=topic)], [], "nothing in it is about vehicles, as far as the reader can tell"
-
-
-def _is_nod(mention: Mention) -> bool:
-    nods = ("ok", "fine", "cool", "nice", "great", "good", "perfect", "lovely", "alright", "no", "no thanks", "lol")
-    return mention.kind == "talk" or mention.text in (*nods, "never mind", "haha", "wow", "oh", "accha", "theek hai")
 
 
 def _question_back(targets: list[Mention], mentions: list[Mention]) -> AskShopper | None:

@@ -5,7 +5,6 @@ from itertools import takewhile, zip_longest
 from assistant.reader.contract import Span
 from assistant.reader.mention import BOUNDS, SHIFTS, UNKNOWN, Clause, Mention
 
-_HINDI_VERBS = ("hai", "hain", "hu", "hoon", "hun", "tha", "thi")
 # A run of this many unknown words or fewer, standing alone among wishes, is taken for one more.
 LONGEST_FRAGMENT = 3
 MAX_QUOTES = 20
@@ -39,7 +38,7 @@ def _is_beside_the_point(clause: Clause, begun: bool) -> bool:
         or clause.has_word("with", "ought")
     ):
         return False
-    stated = any(one.text in ("is", "are", *_HINDI_VERBS) for one in clause.mentions[1:])
+    stated = any(one.text in ("is", "are") or one.is_a("hindi_verb") for one in clause.mentions[1:])
     return stated or not (begun or clause.says("not"))
 
 
@@ -107,7 +106,7 @@ def _is_open_field(mention: Mention, clause: Clause) -> bool:
 
 def _tells_a_story(clause: Clause) -> bool:
     has_subject = clause.has_word("person", "it") or bool(clause.of_kind("my")) or clause.says("have")
-    has_subject |= any(one.text in _HINDI_VERBS for one in clause.mentions)
+    has_subject |= any(one.is_a("hindi_verb") for one in clause.mentions)
     return (has_subject or clause.opener == "so") and not clause.says("want", "firm", "soft")
 
 

@@ -1,7 +1,7 @@
 """What the stages pass along: mentions, and the clauses that hold them."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from assistant.reader.amounts import Amount
@@ -25,7 +25,6 @@ _REQUESTS = (
     "how about if ",
     "you would not have ",
 )
-POINTING = ("it", "that", "those", "them")
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +40,8 @@ class Mention:
     text: str
     start: int
     end: int
+    # The vocabulary's named sets of words.
+    classes: Mapping[str, frozenset[str]] = dataclasses.field(repr=False)
     amount: Amount | None = None
     # What the cues around a target make of it, and those cues. The stages add roles of their own, such as "background".
     roles: set[str] = dataclasses.field(default_factory=set)
@@ -61,6 +62,16 @@ class Mention:
 
     def is_word(self, *values: str) -> bool:
         return self.kind == "word" and self.value in values
+
+    def is_a(self, word_class: str) -> bool:
+        """Whether its whole text is in that class. `opens_with` asks of its first word, and `includes` of any."""
+        return self is not EDGE and self.text in self.classes[word_class]
+
+    def opens_with(self, word_class: str) -> bool:
+        return self is not EDGE and self.text.partition(" ")[0] in self.classes[word_class]
+
+    def includes(self, word_class: str) -> bool:
+        return self is not EDGE and not self.classes[word_class].isdisjoint(self.text.split())
 
     def has(self, *roles: str) -> bool:
         return not self.roles.isdisjoint(roles)
@@ -114,7 +125,8 @@ class Clause:
         return self.mentions[index] if 0 <= index < len(self.mentions) else EDGE
 
 
-EDGE = Mention("mark", "", "", "", 0, 0)
+# What stands beyond either end of a clause.
+EDGE = Mention("mark", "", "", "", 0, 0, {})
 
 
 def is_substance(mention: Mention) -> bool:

@@ -75,8 +75,8 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
 
 
 def _read_as_use(mention: Mention, words: Vocabulary) -> None:
-    for need in ("commuting", "family"):
-        if need in words.stock.needs and words.is_a(f"use_{need}", mention.text):
+    for need, word_class in (("commuting", "use_commuting"), ("family", "use_family")):
+        if need in words.stock.needs and mention.is_a(word_class):
             mention.kind, mention.value, mention.field = "value", need, "needs"
 
 
@@ -112,7 +112,7 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
         after.text in ("a", "an", "my", "the", "it") or (after.text == "one" and before.text in ("not", "never"))
     ):
         return False
-    if mention.field in ("body", "tags") and words.is_a("occupation", after.text):
+    if mention.field in ("body", "tags") and after.is_a("occupation"):
         return False
     if mention.text.startswith("never") and after.text in ("a", "an", "one"):
         return False
@@ -128,16 +128,12 @@ def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words:
         return before.says("needless", "drop", "remove", "not")
     if mention.text in ("stick", "sticks"):
         return not (
-            noun_follows
-            or after.amount
-            or words.is_a("after_verb", after.text)
-            or after.says("up")
-            or after.field == "location"
+            noun_follows or after.amount or after.is_a("after_verb") or after.says("up") or after.field == "location"
         )
     if mention.field == "colour" and (before.text in ("a", "an", "the") or before.kind == "my"):
         # "A red barn".
         return not (noun_follows and not after.text.endswith("s"))
-    return not (noun_follows and words.is_a("weak_value", mention.text) and not after.text.endswith("s"))
+    return not (noun_follows and mention.is_a("weak_value") and not after.text.endswith("s"))
 
 
 def _is_a_verb(before: Mention, after: Mention) -> bool:
@@ -183,7 +179,9 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
         meaning = Meaning("wish", "other")
     text = " ".join(token.text for token in tokens[start:end] if token.text != "-" or end == start + 1)
     field = meaning.value if meaning.kind == "field" else meaning.field
-    mention = Mention(meaning.kind, meaning.value, field, text, tokens[start].start, tokens[end - 1].end)
+    mention = Mention(
+        meaning.kind, meaning.value, field, text, tokens[start].start, tokens[end - 1].end, language.classes
+    )
     if amount and meaning.kind == "amount":
         mention.amount = amount[0]
     elif meaning.kind == "count":
@@ -194,7 +192,7 @@ def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer
             mention.amount = Amount(today.year - int(meaning.value), unit="year")
         elif meaning.field == "percent":
             mention.roles.add("up" if int(meaning.value) > 0 else "down")
-    elif field == "location" and any(words.is_a("wide_area", word) for word in text.split()):
+    elif field == "location" and mention.includes("wide_area"):
         mention.roles.add("near")
     return mention, end
 

@@ -3,9 +3,6 @@
 from assistant.reader.amounts import Amount
 from assistant.reader.mention import Clause, Mention, mentions_in
 
-_SPEAKER = ("me", "myself")
-_PAIRS = ("parents", "in laws")
-_UNCOUNTED = ("kids", "children", "we", "they")
 SMALLEST_PARTY = 3
 
 
@@ -30,7 +27,7 @@ def _is_a_count(mention: Mention) -> bool:
 
 
 def _heads(mention: Mention) -> float:
-    return mention.amount.value if mention.amount else 2 if mention.text in _PAIRS else 1
+    return mention.amount.value if mention.amount else 2 if mention.is_a("pair") else 1
 
 
 def _roll_call(clauses: list[Clause]) -> list[Mention]:
@@ -39,8 +36,8 @@ def _roll_call(clauses: list[Clause]) -> list[Mention]:
     for clause in clauses:
         for one in clause.mentions:
             if not party:
-                party = [one] if one.text in _SPEAKER else []
-            elif one.text in _UNCOUNTED:
+                party = [one] if one.is_a("oneself") else []
+            elif one.is_a("uncounted"):
                 return []
             elif _is_a_count(one) or (one.is_word("person") and one.text != "i"):
                 party.append(one)

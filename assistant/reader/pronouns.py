@@ -2,18 +2,13 @@
 
 from assistant.reader.mention import BOUNDS, EDGE, FORGETTING, Clause, Mention, is_substance, silence
 
-FILTER_WORDS = ("filter", "search", "requirement", "restriction", "preference", "budget", "limit", "rule", "cap")
-_PRONOUNS = {"it", "that", "those", "them", "they", "these", "one", "some", "another", "both", "neither"}
-_PRONOUNS |= {"wahi", "yahi", "usko", "isko", "unko"}
 _VEHICLES = ("make_model", "body", "fuel")
 # How many clauses back a pronoun can point.
 LONGEST_REACH = 5
 # A pronoun takes these even where they have reached a target already.
 _LENT = ("soft", "firm", "also", "needless", "not", "except")
-_BARRING = ("exclude", "block", "hide", "avoid", "ban", "skip")
 # "Exclude that colour".
 _KINDS = ("make_model", "colour", "location")
-_PLURAL = {"those", "them", "these", "both", "neither"}
 _REFUSING = ("not", "except")
 # The first of these that the clause says is what it does to the value.
 _ACTS = ("tolerate", "also", "remove", "drop", "needless", "soft", "firm", "ok", "instead", "only", "want")
@@ -63,15 +58,15 @@ def _pronoun(clause: Clause) -> Mention:
         ):
             return one
         following = clause.beside(one, 1)
-        if one.text in ("that", "this") and following.text in FILTER_WORDS and clause.says("not", *FORGETTING):
+        if one.text in ("that", "this") and following.is_a("filter_noun") and clause.says("not", *FORGETTING):
             return one
         if one.text in ("that", "those", "these") and following.kind == "field" and following.field in _KINDS:
             return one
         if one.text == "neither" and following.text in ("can", "is", "has", "does", "of"):
             continue
-        alone = following.kind not in ("content", "field", "wish", "amount") and following.text not in FILTER_WORDS
+        alone = following.kind not in ("content", "field", "wish", "amount") and not following.is_a("filter_noun")
         alone &= not (one.is_word("filler") and " " in one.text)
-        if alone and not _PRONOUNS.isdisjoint(one.text.split()) and one.kind not in ("value", "amount", "position"):
+        if alone and one.includes("pronoun") and one.kind not in ("value", "amount", "position"):
             return one
     return EDGE
 
@@ -88,8 +83,8 @@ def _cues_at(pronoun: Mention, clause: Clause) -> list[Mention]:
 
 
 def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> None:
-    noun = clause.beside(pronoun, 1).text
-    names_a_limit = noun in ("limit", "cap", "budget") or (noun in FILTER_WORDS and value.has("ok", "also"))
+    noun = clause.beside(pronoun, 1)
+    names_a_limit = noun.text in ("limit", "cap", "budget") or (noun.is_a("filter_noun") and value.has("ok", "also"))
     spent = any(pronoun in one.cues for one in clause.targets)
     if names_a_limit or spent or (home is clause and value.cues and pronoun.text != "never again"):
         return
@@ -126,7 +121,7 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
         return
     elif not (
         value.has("own")
-        and not words & _PLURAL
+        and not pronoun.includes("plural_pronoun")
         and not act.text.endswith(" out")
         and act.says("remove", "drop", "needless", "ok")
     ):
@@ -136,16 +131,17 @@ def _act_on(value: Mention, home: Clause, pronoun: Mention, clause: Clause) -> N
 def _refuse(value: Mention, home: Clause, denial: Mention, pronoun: Mention, clause: Clause) -> None:
     words = set(pronoun.text.split())
     refused = denial is pronoun or denial.kind == "after"
-    refused |= denial.start < pronoun.start and ("it" not in words or denial.text in _BARRING)
+    refused |= denial.start < pronoun.start and ("it" not in words or denial.is_a("barring"))
     # "I want a sedan, not that" points at the list, and in "the Aygo can't get up it" the denial is about the Aygo.
     elsewhere = (home.says("want") and denial.text == "not") or clause.beside(denial, -1) is value
     settled = value.has("ok", "tolerate", "soft") or (value.has("firm") and denial.text == "no")
     if denial.text.endswith("not happening") or (denial.text.startswith("is too") and value.has("background")):
         value.roles = {"background"}
-    elif clause.beside(pronoun, 1).text in FILTER_WORDS:
+    elif clause.beside(pronoun, 1).is_a("filter_noun"):
         _recast([value], denial, "drop")
     elif refused and not (elsewhere or settled):
-        _recast(_listed_with(value, home)[: None if words & _PLURAL or not value.has("own") else 1], denial, "not")
+        only_theirs = value.has("own") and not pronoun.includes("plural_pronoun")
+        _recast([value] if only_theirs else _listed_with(value, home), denial, "not")
 
 
 def _insists(cue: Mention, pronoun: Mention, clause: Clause) -> bool:

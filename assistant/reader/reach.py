@@ -9,7 +9,6 @@ from assistant.reader.mention import BOUNDS, FORGETTING, SHIFTS, STRENGTHS, UNKN
 MEASURES = (*BOUNDS, *SHIFTS, "about", "near")
 # These act on one target and whatever is listed with it.
 REJECTIONS = ("not", "except", "replaced", *FORGETTING)
-REFUSALS = ("no", "no thanks", "no way", "never again", "none", "not for me", "no thank you", "never")
 
 
 def give(cue: Mention, targets: Iterable[Mention]) -> None:
@@ -20,7 +19,7 @@ def give(cue: Mention, targets: Iterable[Mention]) -> None:
         if (
             cue.value == "not"
             and "not" in target.roles
-            and cue.text not in REFUSALS
+            and not cue.is_a("refusal")
             and cue.kind == "before"
             and cue.start < target.start
         ):

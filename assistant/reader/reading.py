@@ -60,7 +60,7 @@ def read(text: str, context: Context) -> Reading:
     steps = commands(clauses, context.state)
     assign_roles(clauses, words)
     mark_background(clauses)
-    weigh_verdicts(clauses, context.state.constraints, words)
+    weigh_verdicts(clauses, context.state.constraints)
     Measurer(clauses, context.state, context.names.market).settle()
     requests = read_requests(text, clauses, context)[:MAX_REQUESTS]
     held = Constraints() if ResetSearch() in steps else context.state.constraints

@@ -7,7 +7,6 @@ from assistant.tools.state import Facts
 from search.fields import SORTS
 
 _ABOUT_VEHICLES = {"describe", "compare", "save", "unsave", "test_drive", "question", "similar"}
-_LISTED = ("results", "options", "listings", "items", "entries")
 # A number past the end of the list is still a position, and is answered with the length of the list.
 HIGHEST_NUMBERED = 99
 
@@ -112,7 +111,9 @@ class References:
         highest = HIGHEST_NUMBERED if numbered else PAGE_SIZE
         if not amount.is_bare or any(end % 1 or not 1 <= end <= highest for end in amount.ends):
             return []
-        labelled = numbered or before.text in ("car", "no", "vehicle") or (before.text in _LISTED and not mention.cues)
+        labelled = (
+            numbered or before.text in ("car", "no", "vehicle") or (before.is_a("list_noun") and not mention.cues)
+        )
         if not labelled and any(one.kind == "field" and one.field == "seats" for one in (before, after)):
             return []
         bounded = any(cue.value not in ("about", "not") for cue in mention.cues if cue.is_cue) and not self.used

@@ -8,10 +8,6 @@ SHORT_MESSAGE = 5
 _ASKING = ("want", "soft", "firm", "also", "ok", "only", "instead", "tolerate")
 _KINDS_OF_VEHICLE = ("make_model", "body")
 _VISITING = ("visit", "finish", "playing", "camping", "hiking", "skiing", "holiday", "vacation")
-_OF_A_TOWN = ("traffic", "winter", "winters", "summer", "summers", "roads", "weather", "heat", "snow", "trip", "trips")
-_BECAUSE = ("because", "since", "as", "kyunki")
-_SPEAKER = ("i", "we", "i am", "we are")
-_FINITE = ("is", "are", "has", "have", "was", "were", "had", "does", "do", "stay", "stays")
 
 
 def set_aside_remarks(clauses: list[Clause]) -> None:
@@ -30,16 +26,20 @@ def set_aside_remarks(clauses: list[Clause]) -> None:
 
 def _is_about_another(lead: list[Mention]) -> bool:
     """Whether the words before a value have a subject and a verb, and the subject is not the shopper."""
-    words = [one for one in lead if not one.is_word("filler", "and", "but", "so") or one.text in ("the", *_FINITE)]
-    if len(words) < 2 or any(one.text in _SPEAKER or one.text.startswith(("i ", "we ")) for one in words):
+    words = [
+        one
+        for one in lead
+        if not one.is_word("filler", "and", "but", "so") or one.text == "the" or one.is_a("finite_verb")
+    ]
+    if len(words) < 2 or any(one.is_a("speaker") or one.text.startswith(("i ", "we ")) for one in words):
         return False
     subject, rest = words[0], words[1:]
     if subject.kind == "my" or subject.text == "the":
         subject, rest = rest[0], rest[1:]
     elif subject.kind == "content":
-        return any(one.text in _FINITE or one.says("have") for one in rest)
+        return any(one.is_a("finite_verb") or one.says("have") for one in rest)
     named = subject.is_word("person", "stranger") or subject.kind in UNKNOWN
-    return named and any(one.kind == "content" or one.text in _FINITE or one.says("have") for one in rest)
+    return named and any(one.kind == "content" or one.is_a("finite_verb") or one.says("have") for one in rest)
 
 
 def _set_aside_other_towns(clauses: list[Clause]) -> None:
@@ -58,7 +58,7 @@ def _set_aside_other_towns(clauses: list[Clause]) -> None:
 def _is_somewhere_else(place: Mention, clause: Clause) -> bool:
     """A town counts where the shopper or the vehicle is to be, and not where somebody else is or anybody went."""
     lead = clause.before(place)
-    if clause.beside(place, 1).text in _OF_A_TOWN:
+    if clause.beside(place, 1).is_a("of_a_town"):
         # "Bangalore traffic is mad".
         return True
     if not lead or place.cues or clause.says(*_ASKING) or clause.question or any(one.text == "for" for one in lead):
@@ -132,7 +132,7 @@ def _set_aside_reasons(clauses: list[Clause]) -> None:
     for clause in clauses:
         first = next((one for one in clause.targets), EDGE)
         lead = clause.before(first) if first is not EDGE else []
-        explains = clause.mentions[0].text.split()[0] in _BECAUSE and not clause.mentions[0].text.endswith("long as")
+        explains = clause.mentions[0].opens_with("because") and not clause.mentions[0].text.endswith("long as")
         explains |= _is_about_another(lead) or (clause.opener == "and" and any(one.is_word("says") for one in lead))
         if (
             asked
@@ -209,12 +209,12 @@ def _exists(vehicle: Mention, clause: Clause) -> bool:
     article = clause.beside(described[-1] if described else vehicle, -1)
     verb = clause.beside(vehicle, 1)
     if article.text == "the" or article.kind == "my":
-        return bool(clause.of_kind("content")) or verb.text in _FINITE or clause.has_word("past", "was")
+        return bool(clause.of_kind("content")) or verb.is_a("finite_verb") or clause.has_word("past", "was")
     if clause.beside(vehicle, -2).text == "is" and any(one.text.endswith("car") for one in lead):
         # "The family car is a Kodiaq".
         return True
     owner = article is EDGE and vehicle.field == "make_model" and not vehicle.text.endswith("s")
-    return _is_about_another(lead) or (owner and verb.text in _FINITE and bool(clause.of_kind("content")))
+    return _is_about_another(lead) or (owner and verb.is_a("finite_verb") and bool(clause.of_kind("content")))
 
 
 def _yield_to_the_speaker(clauses: list[Clause]) -> None:
@@ -229,7 +229,7 @@ def _yield_to_the_speaker(clauses: list[Clause]) -> None:
         subject = clause.beside(theirs, -1)
         mine = {one.field for one in following.of_kind("value") if not one.cues}
         mine |= set(_KINDS_OF_VEHICLE) if mine.intersection(_KINDS_OF_VEHICLE) else set()
-        if subject.is_word("person", "stranger") and subject.text not in _SPEAKER:
+        if subject.is_word("person", "stranger") and not subject.is_a("speaker"):
             for one in clause.of_kind("value"):
                 one.roles |= {"background"} if one.field in mine else set()
 

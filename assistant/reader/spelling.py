@@ -16,7 +16,6 @@ LONG_WORD = 7
 LETTERS_PER_SLIP = 3
 LONGEST_MENDED = 24
 SHORT_MESSAGE = 6
-_BEFORE_A_NAME = ("in", "near", "around", "a", "an", "the", "or", "no", "used", "new", "of")
 _SOUNDS_ALIKE = (("cks", "x"), ("ks", "x"), ("ph", "f"), ("ee", "i"), ("oo", "u"), ("kw", "qu"), ("k", "c"))
 
 
@@ -24,8 +23,9 @@ def mend(tokens: list[Token], words: Vocabulary) -> list[Token]:
     mended = []
     for index, token in enumerate(tokens):
         if _is_suspect(token, words) and not _is_part_of_name(tokens, index, words):
-            named = token.capital or len(tokens) <= SHORT_MESSAGE or text_at(tokens, index - 1) in _BEFORE_A_NAME
-            named |= text_at(tokens, index - 1) in words.names
+            previous = text_at(tokens, index - 1)
+            named = token.capital or len(tokens) <= SHORT_MESSAGE
+            named |= words.is_a("before_name", previous) or previous in words.names
             mended += [
                 replace(token, text=word, written=word)
                 for word in _meant(token.text, words, named=named, capital=token.capital and index > 0)

@@ -2,18 +2,8 @@
 
 from itertools import pairwise, takewhile
 
-from assistant.reader.mention import (
-    BOUNDS,
-    EDGE,
-    FORGETTING,
-    POINTING,
-    STRENGTHS,
-    Clause,
-    Mention,
-    is_substance,
-    silence,
-)
-from assistant.reader.reach import MEASURES, REFUSALS, REJECTIONS, give, reach
+from assistant.reader.mention import BOUNDS, EDGE, FORGETTING, STRENGTHS, Clause, Mention, is_substance, silence
+from assistant.reader.reach import MEASURES, REJECTIONS, give, reach
 
 # A clause that holds only such a cue is a remark on its neighbour: "heated seats, ideally".
 AFTERTHOUGHTS = (
@@ -163,7 +153,7 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
 
 def _refused(cue: Mention, clause: Clause, before: Clause, *, last: bool) -> list[Mention]:
     """What "no thanks", "better to avoid" or a lone "remove" may be said of."""
-    refuses = cue.text in REFUSALS or (cue.says("not") and cue.kind == "after" and clause.opener == ",")
+    refuses = cue.is_a("refusal") or (cue.says("not") and cue.kind == "after" and clause.opener == ",")
     refuses &= len(clause.mentions) <= 3 and not clause.says("near", "soft", "needless") and not clause.has_word("past")
     if cue.says("disliked") or (refuses and (cue.text != "no" or last or clause.opener == ":")):
         return before.of_kind("value")
@@ -185,7 +175,8 @@ def _has_an_object(cue: Mention, clause: Clause) -> bool:
 
 def _ends_in_pronoun(clause: Clause) -> bool:
     """“Take it off” and “drop those” point back at the clause before."""
-    return any(word in POINTING for word in clause.mentions[-1].text.split()[-2:])
+    last = clause.mentions[-1]
+    return not last.classes["pointing"].isdisjoint(last.text.split()[-2:])
 
 
 def _remark_on(cue: Mention, clause: Clause) -> None:

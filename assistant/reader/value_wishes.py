@@ -9,8 +9,6 @@ from search.fields import FIELDS, NEARBY_RADIUS
 
 # Features add up, except that one of these said "instead" replaces the other.
 _RIVALS = {"apple_carplay": "android_auto", "android_auto": "apple_carplay"}
-# Of a feature that was asked for, these say that it is not needed after all, not that it is unwelcome.
-_PASSING = ("skip", "pass on", "minus", "nahi", "nahi chahiye")
 
 
 class ValueWisher(Drafter):
@@ -157,7 +155,7 @@ class ValueWisher(Drafter):
                 name == "needs"
                 or (is_held and any(cue.text.startswith("is too") for cue in mention.cues))
                 or (name == "tags" and not _is_plainly_refused(mention))
-                or (is_held and name == "features" and any(cue.text in _PASSING for cue in mention.cues))
+                or (is_held and name == "features" and any(cue.is_a("passing_on") for cue in mention.cues))
             ):
                 return "remove"
             return "exclude"

@@ -1,13 +1,10 @@
 """A value that no cue reached, judged by the tone of the words about it: "AWD is overkill", "Kias are a nightmare"."""
 
 from assistant.reader.mention import Clause, Mention, mentions_in, silence
-from assistant.reader.vocabulary import Vocabulary
 from search.constraints import Constraints
 
-_DENYING_VERBS = ("do not", "does not", "will not", "no longer")
 
-
-def weigh_verdicts(clauses: list[Clause], held: Constraints, words: Vocabulary) -> None:
+def weigh_verdicts(clauses: list[Clause], held: Constraints) -> None:
     wanted = {value for *_, one in held.conditions() for value in (*one.any, *one.all, *one.cities)}
     for index, clause in enumerate(clauses):
         values = [one for one in clause.targets if one.kind == "value" and one.field != "needs"]
@@ -16,7 +13,7 @@ def weigh_verdicts(clauses: list[Clause], held: Constraints, words: Vocabulary) 
         remarks = [one for one in clauses[index + 1 : index + 2] if _remarks_on(one, clause)]
         said = mentions_in((clause, *remarks))
         is_held = all(one.value in wanted for one in values)
-        if role := _role(said, values[-1], is_held, words):
+        if role := _role(said, values[-1], is_held):
             for value in values:
                 value.roles = {role}
             for one in said:
@@ -37,9 +34,9 @@ def _remarks_on(remark: Clause, clause: Clause) -> bool:
     return remark.sentence == clause.sentence and not remark.targets and pointing and len(remark.mentions) <= 4
 
 
-def _role(said: list[Mention], value: Mention, is_held: bool, words: Vocabulary) -> str:
+def _role(said: list[Mention], value: Mention, is_held: bool) -> str:
     def sounds(tone: str, among: list[Mention]) -> bool:
-        return any(words.is_a(tone, one.text) for one in among if one.kind != "value")
+        return any(one.is_a(tone) for one in among if one.kind != "value")
 
     after = said[said.index(value) + 1 :]
     if after and after[0].text in ("that", "which", "for", "to", "without", "no", "not"):
@@ -55,6 +52,6 @@ def _role(said: list[Mention], value: Mention, is_held: bool, words: Vocabulary)
     if sounds("relaxing", said) and not denials:
         return "soft"
     verb_denied = any(
-        one in after[:3] and (one.text in _DENYING_VERBS or after[0].text in ("is", "are")) for one in denials
+        one in after[:3] and (one.is_a("denying_verb") or after[0].text in ("is", "are")) for one in denials
     )
     return "drop" if scorned or verb_denied or (sounds("dismissive", said) and not denials) else ""

@@ -106,7 +106,7 @@ class Language:
     phrases: Phrases[Meaning] = field(default_factory=Phrases)
     # For a word that is a cue only in some positions, its side and role in each.
     senses: dict[str, dict[str, tuple[str, str]]] = field(default_factory=dict)
-    # Named sets of single words, which the stages consult about a mention's neighbours.
+    # Named sets of words and phrases, which the stages consult about a mention and its neighbours.
     classes: dict[str, frozenset[str]] = field(default_factory=dict)
     names: dict[str, list[Named]] = field(default_factory=dict)
     words: frozenset[str] = frozenset()
@@ -222,8 +222,8 @@ def language(market: Market) -> Language:
 def _add_tables(built: Language, tables: dict[str, Any]) -> None:
     for name in ("numbers", "doubtful_numbers", "fractions_before", "scales", "postcode_areas"):
         getattr(built, name).update(tables.pop(name, {}))
-    for name, words in tables.pop("classes", {}).items():
-        built.classes[name] = built.classes.get(name, frozenset()) | frozenset(words.split())
+    for name, listed in tables.pop("classes", {}).items():
+        built.classes[name] = built.classes.get(name, frozenset()) | frozenset(expand(listed))
     for name in ("units", "rates"):
         for unit, listed in tables.pop(name, {}).items():
             for phrase in expand(listed):

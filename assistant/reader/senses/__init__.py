@@ -15,14 +15,14 @@ def settle_senses(clause: Clause, words: Vocabulary) -> None:
     for index, mention in enumerate(clause.mentions):
         open_to_doubt = mention.is_cue or mention.kind in ("word", "leaning", "content", "pointer", "wish")
         if open_to_doubt or mention.field in ("needs", "year"):
-            word = Word(mention, clause.mentions[:index], clause.mentions[index + 1 :], words)
-            if sense := _listed_sense(word) or next(filter(None, (rule(word) for rule in _RULES)), None):
+            word = Word(mention, clause.mentions[:index], clause.mentions[index + 1 :])
+            if sense := _listed_sense(word, words) or next(filter(None, (rule(word) for rule in _RULES)), None):
                 mention.kind, mention.value = sense
 
 
-def _listed_sense(word: Word) -> Sense | None:
+def _listed_sense(word: Word, words: Vocabulary) -> Sense | None:
     """The sense that the vocabulary gives the word where it stands."""
-    senses = word.words.language.senses.get(word.text)
+    senses = words.language.senses.get(word.text)
     if not senses:
         return None
     figure = (word.earlier[-2] if word.before.text == "the" and word.earlier[1:] else word.before).amount

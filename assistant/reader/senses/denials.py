@@ -3,7 +3,6 @@
 from assistant.reader.mention import BOUNDS, EDGE, Mention, silence
 from assistant.reader.senses.word import FILLER, Sense, Word
 
-_DENIALS = ("no", "not", "by no means", "no longer", "hardly", "stop", "quit")
 _REQUIRED = ("needed", "required", "necessary")
 
 
@@ -11,9 +10,9 @@ def of_a_denial(word: Word) -> Sense | None:
     """A denied cue is another cue: "not obligatory" softens, and "don't block it" allows."""
     if word.text in ("could not", "can not", "would not") and _is_polite(word):
         return FILLER
-    denies = word.text in _DENIALS or (word.mention.says("not") and word.text.endswith(" not"))
+    denies = word.mention.is_a("denial") or (word.mention.says("not") and word.text.endswith(" not"))
     denied = next((one for one in word.rest[:3] if not one.is_word("filler")), EDGE) if denies else EDGE
-    shuts_out = denied.kind == "after" or word.words.is_a("shutting_out", denied.text.partition(" ")[0])
+    shuts_out = denied.kind == "after" or denied.opens_with("shutting_out")
     if denied.says("firm") and denied.kind != "before" and word.next_target.kind != "value":
         sense = "after", "needless" if denied.text.endswith(_REQUIRED) else "soft"
     elif denied.text == "optional":
@@ -71,7 +70,7 @@ def _opens_a_correction(word: Word) -> bool:
     if word.after.text == "no" and word.rest[1:] and not any(one.is_target for one in word.rest[2:]):
         silence(word.after)
         return True
-    addressed = word.after.text == "not" or word.words.is_a("address", word.after.text)
+    addressed = word.after.text == "not" or word.after.is_a("address")
     restated = word.after.kind == "field" and word.figure_follows and not word.rest[1].says(*BOUNDS)
     restated &= all(one.kind in ("word", "amount") or one.says("max") for one in word.rest[1:])
     return restated or (addressed and word.next_target is not EDGE)

@@ -7,7 +7,6 @@ from assistant.reader.mention import BOUNDS, EDGE, UNKNOWN, silence
 from assistant.reader.senses.word import FILLER, Sense, Word
 
 _LEADING = {"min": "over", "max": "under", "from": "newer", "until": "older"}
-_FOR_THAN = ("of", "that", "as", "from")
 SHOPPERS_AGES = range(16, 100)
 
 
@@ -67,7 +66,7 @@ def _less_or_more(word: Word) -> Sense | None:
     """With a misspelt or mistranslated "than"."""
     if word.text not in ("less", "more") or not word.figure_follows or word.last_target.amount:
         return None
-    if word.after.kind in UNKNOWN or (word.after.text in _FOR_THAN and word.rest[1].amount):
+    if word.after.kind in UNKNOWN or (word.after.is_a("for_than") and word.rest[1].amount):
         silence(word.after)
         return "before", "under" if word.text == "less" else "over"
     return None

@@ -1,6 +1,6 @@
 """What trails a wish and changes it: a particle, a hedge or a rival."""
 
-from assistant.reader.mention import EDGE, POINTING, UNKNOWN, is_substance, silence
+from assistant.reader.mention import EDGE, UNKNOWN, is_substance, silence
 from assistant.reader.senses.word import FILLER, Sense, Word
 
 _PARTICLES = {"in": "also", "on": "also", "back": "tolerate", "through": "tolerate"}
@@ -15,9 +15,9 @@ def after_a_wish(word: Word) -> Sense | None:
         return FILLER
     if word.last_target is not EDGE:
         return _of_a_rival(word) or _of_a_particle(word) or _of_a_verdict(word)
-    if word.before.text in POINTING and _ends_phrasal_verb(word):
+    if word.before.is_a("pointing") and _ends_phrasal_verb(word):
         # "Rule it out", "let them in".
-        silence(*[one for one in word.earlier if word.words.is_a("phrasal_verb", one.text)])
+        silence(*[one for one in word.earlier if one.is_a("phrasal_verb")])
         return "after", {"in": "tolerate", "out": "not"}.get(word.text, _PARTICLES[word.text])
     return FILLER if word.text in ("ok", "fine") or (word.text == "a bonus" and word.earlier) else None
 
@@ -63,7 +63,7 @@ def _of_a_particle(word: Word) -> Sense | None:
     if word.text in ("can go", "could go") and word.before is word.last_target and not goes_somewhere:
         return "after", "remove"
     listed = word.text == "on the list" and not any(one.kind == "ask" for one in word.earlier)
-    joined = word.text == "along with" and word.after.text in POINTING
+    joined = word.text == "along with" and word.after.is_a("pointing")
     return ("after", "also") if word.last_target.kind == "value" and (listed or joined) else None
 
 

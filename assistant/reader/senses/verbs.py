@@ -4,7 +4,6 @@ from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, is_substance, silence
 from assistant.reader.senses.word import FILLER, Sense, Word
 
 _CHOICES = ("colour", "features", "fuel", "transmission", "drivetrain")
-_THINGS = ("anything", "everything", "any", "all", "those", "out")
 
 
 def of_a_verb(word: Word) -> Sense | None:
@@ -29,13 +28,13 @@ def _of_adding(word: Word) -> Sense | None:
 
 def _of_removing(word: Word) -> Sense | None:
     verb, rest = word.mention, word.rest
-    if word.text == "leave" and not any(word.words.is_a("left_somewhere", one.text) for one in rest):
+    if word.text == "leave" and not any(one.is_a("left_somewhere") for one in rest):
         return "before", "drop"
     if not word.figure_follows or word.next_target.field in _CHOICES:
         return None
     if word.text in ("can go out", "could go out"):
         return "before", "max"
-    things = word.after.text in _THINGS or any(one.text in ("ones", "cars") for one in rest[:2])
+    things = word.after.is_a("things") or any(one.text in ("ones", "cars") for one in rest[:2])
     if verb.says("remove", "down", "drop") and things and any(one.says(*BOUNDS) for one in rest[:5]):
         # "Cut anything past 110,000 miles".
         return "before", "not"

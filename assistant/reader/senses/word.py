@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from assistant.reader.mention import EDGE, Mention
-from assistant.reader.vocabulary import Vocabulary
 
 # A table of the vocabulary, and a key in it.
 Sense = tuple[str, str]
@@ -16,7 +15,6 @@ class Word:
     mention: Mention
     earlier: list[Mention]
     rest: list[Mention]
-    words: Vocabulary
 
     def __post_init__(self) -> None:
         self.text = self.mention.text
@@ -27,4 +25,4 @@ class Word:
         self.figure_follows = any(one.amount for one in self.rest)
 
     def follows(self, word_class: str) -> bool:
-        return any(self.words.is_a(word_class, one.text) for one in self.earlier)
+        return any(one.is_a(word_class) for one in self.earlier)

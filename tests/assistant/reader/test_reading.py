@@ -1,11 +1,13 @@
 """Requests other than wishes, replies to questions, staff's words, and what holds for any text."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.reader import figures_in, warm
-from assistant.reader.vocabulary import expand, language, vocabulary
+from assistant.reader.vocabulary import DATA, expand, language, vocabulary
 from assistant.tools import inputs as tools
 from assistant.tools.state import Option, Question
 from search.changes import Change
@@ -156,6 +158,20 @@ def test_the_vocabulary_names_only_what_exists(market):
         elif meaning.kind in ("sort", "leaning"):
             assert meaning.value in SORTS, phrase
     assert [town for town in words.postcode_areas.values() if not find_places(market, town)] == []
+
+
+def test_the_rules_and_the_vocabulary_name_the_same_classes():
+    source = "".join(path.read_text(encoding="utf-8") for path in DATA.parent.rglob("*.py"))
+    asked = set(re.findall(r'(?:is_a\(|opens_with\(|includes\(|classes\[)"(\w+)"', source))
+    classes = language(MARKETS["us"]).classes.keys()
+    assert asked - classes == set()
+    assert [name for name in classes if f'"{name}"' not in source] == []
+
+
+def test_a_phrase_in_a_class_is_one_that_the_reader_can_find():
+    words = language(MARKETS["in"])
+    phrases = {entry for entries in words.classes.values() for entry in entries if " " in entry}
+    assert phrases - words.phrases.entries.keys() == set()
 
 
 @pytest.mark.parametrize(
