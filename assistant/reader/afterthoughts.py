@@ -1,14 +1,14 @@
 """A message that names nothing, and so speaks of the last change: "that is a must", "drop the low end"."""
 
+from assistant.reader.drafts import Drafter
 from assistant.reader.mention import EDGE, FORGETTING, STRENGTHS, UNKNOWN, Mention, mentions_in
 from assistant.reader.order_wishes import ORDERS
-from assistant.reader.value_wishes import ValueWisher
 from search.fields import FIELDS, NEARBY_RADIUS, RANGES
 
 _TURNED = {"under": ("min", "max"), "max": ("min", "max"), "over": ("max", "min"), "min": ("max", "min")}
 
 
-class AfterthoughtWisher(ValueWisher):
+class AfterthoughtWisher(Drafter):
     def _lift_unnamed_ends(self) -> None:
         """“Scrap the lower limit”, “no minimum”."""
         for clause in self.clauses:

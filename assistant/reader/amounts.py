@@ -137,12 +137,17 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
         if amount.unit in ("ton", "tonne"):
             value, index = _with_fraction(tokens, amount.value, index, language)
             amount = replace(amount, value=value)
+    rate = language.rates.match(tokens, index)
     # In "70k / year: 2017", the year is the next label.
-    if (rate := language.rates.match(tokens, index)) and (text_at(tokens, index), text_at(tokens, rate[1])) != (
-        "/",
-        ":",
-    ):
+    if rate and (text_at(tokens, index), text_at(tokens, rate[1])) != ("/", ":"):
         amount, index = replace(amount, rate=rate[0]), rate[1]
+    amount = _in_plain_units(amount)
+    if amount.is_bare and tokens[start].text in ("a", "an", "couple", *_FRACTIONS) and amount.value < 100:
+        return None
+    return amount, index
+
+
+def _in_plain_units(amount: Amount) -> Amount:
     if amount.unit == "quintal":
         amount = replace(amount, value=amount.value * 100, unit="kg")
     elif amount.unit == "plate":
@@ -152,9 +157,7 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
         amount = replace(amount, value=2000 + amount.value) if amount.value < 40 else replace(amount, unit="")
     elif amount.unit == "years" and int(amount.value) in YEARS:
         amount = replace(amount, unit="year")
-    if amount.is_bare and tokens[start].text in ("a", "an", "couple", *_FRACTIONS) and amount.value < 100:
-        return None
-    return amount, index
+    return amount
 
 
 def _short_year(tokens: list[Token], start: int) -> Found | None:
@@ -286,6 +289,7 @@ def _with_scale(tokens: list[Token], value: float, index: int, language: Languag
 
 
 def _with_trimmings(tokens: list[Token], amount: Amount, index: int, language: Language) -> Found:
+    """An "ish", a "+" or an "or more", which may stand before the unit as well as after it."""
     following = [token.text for token in tokens[index : index + 3]]
     for rough in (["ish"], ["-", "ish"], ["(", "ish", ")"], ["odd"], ["or", "so"]):
         if following[: len(rough)] == rough:

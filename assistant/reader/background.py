@@ -165,15 +165,8 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
         # "After a decade of Corollas".
         return not mention.text.endswith("old") and not mention.has("max", "under", "min")
     if mention.text in ("old", "current", "existing", "last") and clause.beside(mention, 1).field == "make_model":
-        return clause.beside(mention, 2).text in (
-            "is",
-            "has",
-            "was",
-            "needs",
-            "made",
-            "did",
-            "went",
-        ) and not clause.says("want")
+        stated = clause.beside(mention, 2).text in ("is", "has", "was", "needs", "made", "did", "went")
+        return stated and not clause.says("want")
     if mention is clause.mentions[0] and mention.text == "the" and _is_described(clause.beside(mention, 1), clause):
         return True
     if mention.text == "the" and clause.beside(mention, 1).field == "make_model":
@@ -196,20 +189,17 @@ def _opens_story(mention: Mention, clause: Clause) -> bool:
             return False
         return not willing and (mention.text != "since" or not clause.says("want", "firm"))
     dialect = mention.text == "me" and mention is clause.mentions[0] and clause.beside(mention, 1).kind == "value"
-    if mention.kind != "my" and not mention.says("have") and not dialect:
-        return False
+    return (mention.kind == "my" or mention.says("have") or dialect) and _introduces_a_possession(mention, clause)
+
+
+def _introduces_a_possession(mention: Mention, clause: Clause) -> bool:
+    """Whether a "my" or a "have" leads to a vehicle that they own: "my old Civic", but not "my budget"."""
     rest = clause.after(mention)
     if clause.beside(mention, 1).text == "own" and any(one.says("want") for one in clause.mentions):
         return False
-    if mention.text == "her" and clause.beside(mention, 1).text.partition(" ")[0] in (
-        "a",
-        "an",
-        "in",
-        "into",
-        "away",
-        "off",
-        "something",
-    ):
+    following = clause.beside(mention, 1).text.partition(" ")[0]
+    if mention.text == "her" and following in ("a", "an", "in", "into", "away", "off", "something"):
+        # "Get her a Polo".
         return False
     for one in rest[:5]:
         if one.text.endswith(("licence", "license")) or (

@@ -44,6 +44,13 @@ class Drafter:
         said = (one for clause in self.clauses for one in clause.of_kind("value", "amount"))
         return [one for one in said if not one.has("background")]
 
+    def _wanted(self, name: str) -> tuple[str, ...]:
+        conditions = (self.held.get("must", name), self.held.get("prefer", name))
+        return tuple(value for one in conditions for value in (*one.any, *one.all, *one.cities))
+
+    def _banned(self, name: str) -> tuple[str, ...]:
+        return (*self.held.get("must", name).none, *self.held.get("prefer", name).none)
+
     def _holds(self, name: str) -> bool:
         return name in self.held.must or name in self.held.prefer
 

@@ -8,6 +8,9 @@ from assistant.reader.drafts import Drafter, field_of, radius_part
 from assistant.reader.mention import BOUNDS, FORGETTING, SHIFTS, Clause, Mention
 from search.fields import FIELDS
 
+# Where the words leave it open, a figure below this share of the bound is a step, and a larger one is the new bound.
+LARGEST_STEP = 0.6
+
 
 class FigureWisher(Drafter):
     def _amount(self, mention: Mention, clause: Clause) -> None:
@@ -128,12 +131,9 @@ class FigureWisher(Drafter):
             or clause.beside(mention, 1).text in ("more", "extra", "higher", "less")
         ):
             return True
-        if (clause.beside(mention, 1).text in ("off", "on top", "from") and not amount.upper) or previous.text in (
-            "another",
-            "an extra",
-        ):
+        if clause.beside(mention, 1).text in ("off", "on top", "from") and not amount.upper:
             return True
-        if previous.text in ("up", "down") or previous.text.endswith(" by"):
+        if previous.text in ("up", "down", "another", "an extra") or previous.text.endswith(" by"):
             return True
         lead = clause.before(mention)[-2:]
         if (
@@ -147,11 +147,10 @@ class FigureWisher(Drafter):
             return True
         condition = self.held.get("must", mention.field) if mention.field in FIELDS else None
         bound = condition and (condition.max or condition.min)
-        return (
-            amount.value < bound * 0.6
-            if bound
-            else not any(one.text == "budget" for one in lead)
-            or (mention.cues[0].kind == "before" and mention.cues[0].start < lead[0].start)
+        if bound:
+            return amount.value < bound * LARGEST_STEP
+        return not any(one.text == "budget" for one in lead) or (
+            mention.cues[0].kind == "before" and mention.cues[0].start < lead[0].start
         )
 
     def _shift(self, mention: Mention, clause: Clause) -> None:

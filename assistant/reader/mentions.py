@@ -4,7 +4,8 @@ from datetime import date
 
 from assistant.reader.amounts import Amount, amount_at
 from assistant.reader.contract import Context
-from assistant.reader.mention import EDGE, Mention
+from assistant.reader.homonyms import settle_homonyms
+from assistant.reader.mention import Mention
 from assistant.reader.naming import Namer
 from assistant.reader.tokens import Token, is_hyphen, text_at
 from assistant.reader.vocabulary import Meaning, Vocabulary
@@ -29,46 +30,7 @@ def find_mentions(tokens: list[Token], words: Vocabulary, context: Context) -> l
         if question and question.field == "needs" and not mention.is_target and len(tokens) <= 6:
             _read_as_use(mention, words)
         mentions.append(mention)
-    for index, mention in enumerate(mentions):
-        before, after = mentions[index - 1], (mentions[index + 1 : index + 2] or [EDGE])[0]
-        if index and mention.kind == "field" and before.kind == "value" and before.field == mention.field:
-            # "White colour" is just white.
-            mention.kind, mention.value, mention.field = "word", "filler", ""
-        elif (
-            mention.kind == "field" and after.kind == "value" and after.field == mention.field and before.text == "the"
-        ):
-            # "The colour white".
-            mention.kind, mention.value, mention.field = "word", "filler", ""
-        elif mention.kind == "value" and not _is_meant_as_value(mention, before if index else EDGE, after, words):
-            mention.kind, mention.value, mention.field = "content", "", ""
-            if mention.text in ("new", "stick"):
-                mention.kind, mention.value = "word", "filler"
-        elif (
-            mention.text == "at"
-            and index
-            and (before.kind == "value" or (before.text == ":" and mentions[index - 2].field == "transmission"))
-            and (after.kind == "mark" or after.text in ("only", "under"))
-        ):
-            mention.kind, mention.field, mention.value = "value", "transmission", "automatic"
-        elif index and (mention.kind, mention.value) == ("unlimited", "year") and before.amount:
-            # "A year older is fine".
-            mention.kind, mention.value = "after", "down"
-        elif mention.text in ("make", "trim") and _is_a_verb(before if index else EDGE, after):
-            mention.kind, mention.value = ("word", "filler") if mention.text == "make" else ("before", "down")
-            mention.field = ""
-        elif mention.text == "condition" and index and before.text in ("that", "this"):
-            mention.kind, mention.value, mention.field = "word", "filler", ""
-        elif (
-            mention.kind == "leaning"
-            and after.is_word("to")
-            and "content" in [one.kind for one in mentions[index + 2 : index + 3]]
-        ):
-            # "Cheaper to register".
-            mention.kind = "wish"
-        elif mention.text == "cheap" and after.kind == "wish" and after.text.endswith(("tax", "insurance")):
-            mention.kind = "wish"
-        elif mention.kind == "measure":
-            _settle_measure(mention, mentions[max(index - 1, 0) : index + (3 if mention.text.endswith("are") else 5)])
+    settle_homonyms(mentions, words.language.market)
     for extra in [one for one in mentions if one.kind in ("value", "amount", "field")][MOST_WISHES:]:
         extra.kind, extra.field, extra.amount = "wish", "", None
     return mentions
@@ -78,80 +40,6 @@ def _read_as_use(mention: Mention, words: Vocabulary) -> None:
     for need, word_class in (("commuting", "use_commuting"), ("family", "use_family")):
         if need in words.stock.needs and mention.is_a(word_class):
             mention.kind, mention.value, mention.field = "value", need, "needs"
-
-
-def _is_meant_as_value(mention: Mention, before: Mention, after: Mention, words: Vocabulary) -> bool:
-    """“The new job”, “gas grill” and “stick another grand on” say nothing of the vehicle."""
-    noun_follows = after.is_word("person") and after.text not in ("i", "we", "she", "he", "they")
-    noun_follows |= after.kind == "content" and not after.text.endswith(("ly", "ed", "ing"))
-    if mention.text == "new":
-        introduced = before.kind == "my" or before.text in (
-            "the",
-            "am",
-            "something",
-            "anything",
-            "is",
-            "are",
-            "like",
-            "as",
-        )
-        introduced |= after.text in ("car", "vehicle") and before.text.endswith(("buy", "buying", "purchase", "get"))
-        return not (
-            noun_follows
-            or after.kind in ("field", "topic")
-            or after.is_word("to")
-            or (introduced and after.text != "ones" and not after.is_word("or"))
-        )
-    if mention.text.startswith("new") and before.text == "from":
-        return False
-    if mention.text == "navy" and (
-        after.kind == "content" or after.field == "needs" or before.text in ("the", "merchant", "us", "royal")
-    ):
-        return False
-    if mention.text == "used" and (
-        after.text in ("a", "an", "my", "the", "it") or (after.text == "one" and before.text in ("not", "never"))
-    ):
-        return False
-    if mention.field in ("body", "tags") and after.is_a("occupation"):
-        return False
-    if mention.text.startswith("never") and after.text in ("a", "an", "one"):
-        return False
-    if mention.text == "acc":
-        return not after.says("want", "ok") and not after.text.startswith("go") and before.kind != "field"
-    if (mention.text == "plug in" and before.text == "to" and after.kind != "value") or (
-        mention.field == "body" and before.text == "the same"
-    ):
-        return False
-    if mention.text == "autos":
-        return words.language.market.code != "in"
-    if mention.text == "the roof":
-        return before.says("needless", "drop", "remove", "not")
-    if mention.text in ("stick", "sticks"):
-        return not (
-            noun_follows or after.amount or after.is_a("after_verb") or after.says("up") or after.field == "location"
-        )
-    if mention.field == "colour" and (before.text in ("a", "an", "the") or before.kind == "my"):
-        # "A red barn".
-        return not (noun_follows and not after.text.endswith("s"))
-    return not (noun_follows and mention.is_a("weak_value") and not after.text.endswith("s"))
-
-
-def _is_a_verb(before: Mention, after: Mention) -> bool:
-    """“Make 30 the limit” and “trim my budget” name no field."""
-    takes_object = (
-        bool(after.amount) or after.kind == "my" or after.text in ("the", "it", "that", "me", "a", "an", "them")
-    )
-    return takes_object and before.text not in ("the", "any", "which", "what", "a") and before.kind != "my"
-
-
-def _settle_measure(mention: Mention, around: list[Mention]) -> None:
-    """“Fit” and “we are” name the seats only beside a figure."""
-    if any(one.amount and not one.amount.is_year for one in around):
-        mention.kind, mention.field = "field", mention.value
-    elif mention.text.startswith(("room", "space")):
-        mention.kind = "wish"
-    else:
-        mention.kind, mention.value = "word", "person" if mention.text == "we are" else "filler"
 
 
 def _mention_at(tokens: list[Token], start: int, words: Vocabulary, namer: Namer, today: date) -> tuple[Mention, int]:

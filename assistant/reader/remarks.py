@@ -3,16 +3,17 @@
 from itertools import groupby, pairwise, takewhile
 
 from assistant.reader.mention import BOUNDS, EDGE, SHIFTS, UNKNOWN, Clause, Mention, mentions_in
+from assistant.reader.rivals import KINDS_OF_VEHICLE, weigh_advice, yield_to_plain_wishes, yield_to_the_speaker
 
 SHORT_MESSAGE = 5
 _ASKING = ("want", "soft", "firm", "also", "ok", "only", "instead", "tolerate")
-_KINDS_OF_VEHICLE = ("make_model", "body")
 _VISITING = ("visit", "finish", "playing", "camping", "hiking", "skiing", "holiday", "vacation")
 
 
 def set_aside_remarks(clauses: list[Clause]) -> None:
+    """The order matters: each rule sees what those before it left as wishes."""
     _set_aside_other_towns(clauses)
-    _yield_to_plain_wishes(clauses)
+    yield_to_plain_wishes(clauses)
     _set_aside_other_vehicles(clauses)
     _set_aside_the_preamble(clauses)
     _set_aside_other_figures(clauses)
@@ -20,8 +21,8 @@ def set_aside_remarks(clauses: list[Clause]) -> None:
     _set_aside_echoes(clauses)
     _set_aside_premises(clauses)
     _restore_conclusions(clauses)
-    _weigh_advice(clauses)
-    _yield_to_the_speaker(clauses)
+    weigh_advice(clauses)
+    yield_to_the_speaker(clauses)
 
 
 def _is_about_another(lead: list[Mention]) -> bool:
@@ -85,13 +86,28 @@ def _set_aside_other_vehicles(clauses: list[Clause]) -> None:
     for clause in clauses:
         if clause.says(*_ASKING) or clause.question:
             continue
-        vehicles = [one for one in clause.of_kind("value") if one.field in _KINDS_OF_VEHICLE and not one.cues]
+        vehicles = [one for one in clause.of_kind("value") if one.field in KINDS_OF_VEHICLE and not one.cues]
         existing = next((one for one in vehicles if _exists(one, clause)), None)
         theirs = existing and _is_about_another(clause.before(existing)) and clause.beside(existing, -1).text == "has"
         if theirs or (existing and any(_is_asked_outright(other) for other in clauses if other is not clause)):
             for one in clause.targets:
                 if not one.cues and one.field != "needs" and not _is_their_budget(one, clause):
                     one.roles.add("background")
+
+
+def _exists(vehicle: Mention, clause: Clause) -> bool:
+    """Whether it is spoken of as one particular vehicle, and not as a kind to look for."""
+    lead = clause.before(vehicle)
+    described = list(takewhile(lambda one: one.is_target or one.text in ("same", "old", "company"), reversed(lead)))
+    article = clause.beside(described[-1] if described else vehicle, -1)
+    verb = clause.beside(vehicle, 1)
+    if article.text == "the" or article.kind == "my":
+        return bool(clause.of_kind("content")) or verb.is_a("finite_verb") or clause.has_word("past", "was")
+    if clause.beside(vehicle, -2).text == "is" and any(one.text.endswith("car") for one in lead):
+        # "The family car is a Kodiaq".
+        return True
+    owner = article is EDGE and vehicle.field == "make_model" and not vehicle.text.endswith("s")
+    return _is_about_another(lead) or (owner and verb.is_a("finite_verb") and bool(clause.of_kind("content")))
 
 
 def _set_aside_the_preamble(clauses: list[Clause]) -> None:
@@ -201,107 +217,3 @@ def _restore_conclusions(clauses: list[Clause]) -> None:
             for one in [one for one in clause.mentions[:3] if one.kind == "value"]:
                 if one.field not in (*wished, "make_model", "location") and not one.has("own"):
                     one.roles.discard("background")
-
-
-def _exists(vehicle: Mention, clause: Clause) -> bool:
-    lead = clause.before(vehicle)
-    described = list(takewhile(lambda one: one.is_target or one.text in ("same", "old", "company"), reversed(lead)))
-    article = clause.beside(described[-1] if described else vehicle, -1)
-    verb = clause.beside(vehicle, 1)
-    if article.text == "the" or article.kind == "my":
-        return bool(clause.of_kind("content")) or verb.is_a("finite_verb") or clause.has_word("past", "was")
-    if clause.beside(vehicle, -2).text == "is" and any(one.text.endswith("car") for one in lead):
-        # "The family car is a Kodiaq".
-        return True
-    owner = article is EDGE and vehicle.field == "make_model" and not vehicle.text.endswith("s")
-    return _is_about_another(lead) or (owner and verb.is_a("finite_verb") and bool(clause.of_kind("content")))
-
-
-def _yield_to_the_speaker(clauses: list[Clause]) -> None:
-    """“The kids want a Jeep, but I need a sedan”."""
-    if any(one.text in ("both", "either") for one in mentions_in(clauses)):
-        return
-    for clause, following in pairwise(clauses):
-        theirs = next((one for one in clause.mentions if one.says("want") or one.is_word("says")), None)
-        opposed = following.opener == "but" or following.mentions[0].text == "i"
-        if not theirs or not opposed or not following.says("want") or following.says("also"):
-            continue
-        subject = clause.beside(theirs, -1)
-        mine = {one.field for one in following.of_kind("value") if not one.cues}
-        mine |= set(_KINDS_OF_VEHICLE) if mine.intersection(_KINDS_OF_VEHICLE) else set()
-        if subject.is_word("person", "stranger") and not subject.is_a("speaker"):
-            for one in clause.of_kind("value"):
-                one.roles |= {"background"} if one.field in mine else set()
-
-
-def _weigh_advice(clauses: list[Clause]) -> None:
-    """What they were told to get is a wish, unless they object or ask for something else of the kind."""
-    for index, clause in enumerate(clauses):
-        advice = next((one for one in clause.mentions if one.is_word("advice")), None)
-        if not advice:
-            continue
-        passive = clause.beside(advice, -1).text in ("was", "were", "been", "is")
-        advised = [one for one in clause.targets if passive or one.start > advice.start]
-        later = clauses[index + 1 :]
-        advised += [one for each in later[:1] if each.opener == "," for one in each.of_kind("amount")]
-        rivals = {
-            one.field for each in later for one in each.of_kind("value") if not one.has("background", "not", "soft")
-        }
-        if rivals & {"make_model"} or any(each.says("want") for each in later if each.targets):
-            rivals |= set(_KINDS_OF_VEHICLE)
-        objected = any(each.opener == "but" or (each.says("not") and not each.targets) for each in later[:1])
-        for one in advised:
-            if one.has("soft"):
-                one.roles.discard("background")
-            elif (
-                objected
-                or one.field in rivals
-                or any(one.value == each.value for before in clauses[:index] for each in before.of_kind("value"))
-            ):
-                one.roles.add("background")
-            else:
-                one.roles -= {"background", "own"}
-
-
-def _is_remark(clause: Clause) -> bool:
-    """Prose in which nothing asks for its targets, or that tells what they wanted once."""
-    if clause.has_word("formerly"):
-        return True
-    stated = any(one.kind == "value" and clause.beside(one, 1).text in ("is", "are") for one in clause.mentions)
-    worded = len(clause.of_kind("content", "my")) + stated + clause.has_word("was") >= 2 or (
-        stated and len(clause.targets) > 1
-    )
-    asks = clause.says("want", "soft", "firm", "also", "ok") or any(target.cues for target in clause.targets)
-    return worded and not asks
-
-
-def _is_overruled(clause: Clause, later: list[Clause]) -> bool:
-    """A make with any word of prose about it, before a clause that names another or says what is wanted."""
-    makes = [one for one in clause.of_kind("value") if one.field == "make_model"]
-    if not makes or clause.says("want", "soft", "firm") or any(one.cues for one in makes):
-        return False
-    prose = bool(clause.of_kind("content")) or any(one.text in ("is", "been", "at work") for one in clause.mentions)
-    return prose and any(
-        not each.mentions[0].is_word("or", "and")
-        and (each.says("want") or any(one.field == "make_model" and not one.cues for one in each.targets))
-        for each in later
-        if each.targets and (each.sentence != clause.sentence or each.opener == "but" or each.has_word("person"))
-    )
-
-
-def _yield_to_plain_wishes(clauses: list[Clause]) -> None:
-    """A value in a passing remark gives way to one of the same field that is asked for outright."""
-    remarks = [
-        clause
-        for index, clause in enumerate(clauses)
-        if _is_remark(clause) or _is_overruled(clause, clauses[index + 1 : index + 6])
-    ]
-    wished = [one for clause in clauses if clause not in remarks for one in clause.targets if not one.has("background")]
-    fields = {one.field for one in wished if one.kind == "value" and not one.has("also")} - {"features", "needs"}
-    if fields & {"body", "make_model"}:
-        fields.add("make_model")
-    for clause in remarks:
-        if any(one.kind == "value" and one.field in fields for one in clause.targets):
-            for one in clause.targets:
-                if one.field in (*fields, "make_model") or (one.amount and not one.cues):
-                    one.roles.add("background")

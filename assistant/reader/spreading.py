@@ -1,4 +1,4 @@
-"""Cues that reach beyond their clause: headings, lists and afterthoughts."""
+"""Cues that reach beyond their clause: headings, lists and trailing remarks."""
 
 from itertools import pairwise, takewhile
 
@@ -6,20 +6,7 @@ from assistant.reader.mention import BOUNDS, EDGE, FORGETTING, STRENGTHS, Clause
 from assistant.reader.reach import MEASURES, REJECTIONS, give, reach
 
 # A clause that holds only such a cue is a remark on its neighbour: "heated seats, ideally".
-AFTERTHOUGHTS = (
-    *STRENGTHS,
-    "needless",
-    "also",
-    "ok",
-    "max",
-    "min",
-    "from",
-    "until",
-    "about",
-    "rising",
-    "falling",
-    "up",
-)
+_TRAILING = (*STRENGTHS, "needless", "also", "ok", "max", "min", "from", "until", "about", "rising", "falling", "up")
 # People list several of these. After "no diesel," a lone "petrol" is what they want instead.
 LONG_LISTS = ("make_model", "colour", "body", "features", "location")
 _SHRUGS = ("it is not", "it is no", "that is not", "i will not", "we will not", "without", "can live", "will live")
@@ -138,7 +125,7 @@ def _lend_cues(clause: Clause, before: list[Clause], after: list[Clause]) -> Non
             give(cue, _refused(cue, clause, before[0], last=not after)[-1:])
         lifted = cue.says("min", "max") and clause.says("not", "drop", "remove") and cue.kind == "either"
         lifted |= cue.says("up") and clause.opener == "so" and not clause.targets and cue.text != "add"
-        if not cue.says(*AFTERTHOUGHTS) or cue.text in ("ok", "fine") or lifted or _has_an_object(cue, clause):
+        if not cue.says(*_TRAILING) or cue.text in ("ok", "fine") or lifted or _has_an_object(cue, clause):
             continue
         earlier = [
             one

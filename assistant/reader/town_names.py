@@ -20,15 +20,8 @@ class TownNamer(VehicleNamer):
             return next((one.field for one in reversed(self.earlier[-3:-1]) if one.kind != "mark"), "") == "location"
         if any(one.kind == "field" and one.field == "location" for one in self.earlier[-2:]):
             return previous in (":", "-", "is", "=", "location", "city")
-        if previous == "to" and text_at(self.tokens, start - 2) in (
-            "drive",
-            "travel",
-            "go",
-            "come",
-            "up",
-            "down",
-            "out",
-        ):
+        travelling = text_at(self.tokens, start - 2) in ("drive", "travel", "go", "come", "up", "down", "out")
+        if previous == "to" and travelling:
             return bool(self.wishes.cities)
         if previous in ("of", "from", "to"):
             return any(one.amount or one.says("near", "about") or one.is_word("moving") for one in self.earlier[-2:])

@@ -1,9 +1,10 @@
-"""Whether a value is wanted, added, ruled out, allowed or forgotten."""
+"""The changes that a value makes, merged with what the same message said of its field before."""
 
 from itertools import permutations
 
-from assistant.reader.drafts import Draft, Drafter
-from assistant.reader.mention import FORGETTING, Clause, Mention, mentions_in
+from assistant.reader.drafts import Draft
+from assistant.reader.mention import Clause, Mention
+from assistant.reader.operations import OperationChooser
 from search.constraints import MAX_VALUES
 from search.fields import FIELDS, NEARBY_RADIUS
 
@@ -11,14 +12,7 @@ from search.fields import FIELDS, NEARBY_RADIUS
 _RIVALS = {"apple_carplay": "android_auto", "android_auto": "apple_carplay"}
 
 
-class ValueWisher(Drafter):
-    def _wanted(self, name: str) -> tuple[str, ...]:
-        conditions = (self.held.get("must", name), self.held.get("prefer", name))
-        return tuple(value for one in conditions for value in (*one.any, *one.all, *one.cities))
-
-    def _banned(self, name: str) -> tuple[str, ...]:
-        return (*self.held.get("must", name).none, *self.held.get("prefer", name).none)
-
+class ValueWisher(OperationChooser):
     def _value(self, mention: Mention, clause: Clause) -> None:
         name = mention.field
         values = self._values_meant(mention, clause)
@@ -71,8 +65,9 @@ class ValueWisher(Drafter):
             self._draft("remove", name, mention, values=[_RIVALS[value]])
 
     def _is_one_of_several(self, mention: Mention) -> bool:
-        listed = (*self._wanted(mention.field), *self._banned(mention.field))
-        return mention.field != "features" and len(listed) > 1 and any(_related(mention.value, one) for one in listed)
+        name, value = mention.field, mention.value
+        several = name != "features" and len(self._wanted(name)) + len(self._banned(name)) > 1
+        return several and (self._is_held(name, value) or self._is_banned(name, value))
 
     def _values_meant(self, mention: Mention, clause: Clause) -> list[str]:
         """After "a CX-5 or a Forester", "the Mazda" is the CX-5."""
@@ -89,161 +84,6 @@ class ValueWisher(Drafter):
         for feature in self._wanted("features"):
             if mention.text.split()[0] == feature.split("_")[-1]:
                 mention.kind, mention.field, mention.value = "value", "features", feature
-
-    def _operation(self, mention: Mention, value: str, clause: Clause) -> str:
-        name = mention.field
-        is_held = any(_related(value, held) for held in self._wanted(name))
-        is_banned = any(_related(value, held) for held in self._banned(name))
-        replacements = [one for one in self._said(name) if not one.has("not", "except", "replaced", *FORGETTING)]
-        if self._gives_way(mention) and not mention.has("remove"):
-            return "remove" if not replacements or self._keeps_others(name) else ""
-        lead = [clause.beside(mention, step).text for step in (-1, -2)]
-        if is_held and len(self._said(name)) == 1 and not {"not just", "not only"}.isdisjoint(lead):
-            return "remove"
-        if (
-            not self.held.must
-            and "the" in lead
-            and any(cue.kind == "after" and (" not " in cue.text or " too " in cue.text) for cue in mention.cues)
-        ):
-            # With no search yet, "the Qashqai won't cut it" is the one that they have.
-            return ""
-        if self._continues_ban(mention, clause):
-            return "exclude"
-        offered = clause.mentions[-1].text in ("either", "too") or clause.mentions[0].is_word("or")
-        if (
-            offered
-            and self.held.get("must", name).any
-            and any(cue.text.startswith(("would not", "is nice", "are nice")) for cue in mention.cues)
-        ):
-            # "Wouldn't say no to a Sportage either" widens the choice.
-            mention.roles = mention.roles - {"soft"} | {"also"}
-        if mention.has("tolerate") and not mention.has("firm"):
-            if is_banned or (self._wanted(name) and name != "features"):
-                return "allow" if is_banned and not (mention.has("also") and self._wanted(name)) else "add"
-            if not any(cue.text == "would not mind" for cue in mention.cues):
-                return "allow"
-            mention.roles.add("soft")
-        afterthought = any(
-            cue.says("needless") and cue.text.startswith("not") and cue not in clause.mentions for cue in mention.cues
-        )
-        if afterthought and not is_held and not is_banned and name in ("features", "colour"):
-            # "A sunroof, not compulsory".
-            mention.roles.add("soft")
-        welcomed = (
-            mention.has("also", "ok") and mention.has("needless") and not (is_held or is_banned) and name != "features"
-        )
-        if mention.has(*FORGETTING) and not (mention.has("soft") or welcomed):
-            stays_out = is_banned and any(cue.text == "out" for cue in mention.cues)
-            names_a_wish = clause.beside(mention, 1).text in ("thing", "bit", "part", "filter", "requirement")
-            rules_out = stays_out or (
-                mention.has("remove") and not names_a_wish and not (is_held or is_banned) and name != "features"
-            )
-            narrower = any(value.startswith(f"{held} ") for held in self._wanted(name))
-            return "exclude" if rules_out or (narrower and mention.has("remove")) else "remove"
-        if mention.has("except") and is_held and any(one.has("also") for one in replacements):
-            return ""
-        if (
-            mention.has("not")
-            and mention.has("also")
-            and mention.has("ok")
-            and clause.beside(mention, -1).kind == "word"
-        ):
-            # "That is not a lot silver would be fine too".
-            return "add"
-        if mention.has("not", "except"):
-            if (
-                name == "needs"
-                or (is_held and any(cue.text.startswith("is too") for cue in mention.cues))
-                or (name == "tags" and not _is_plainly_refused(mention))
-                or (is_held and name == "features" and any(cue.is_a("passing_on") for cue in mention.cues))
-            ):
-                return "remove"
-            return "exclude"
-        if self._keeps_others(name) and any(map(self._gives_way, self._said(name))) and not mention.has("firm", "only"):
-            return "add"
-        if mention.has("only", "instead") and not mention.has("also"):
-            return "set"
-        if mention.has("also") and is_banned and any(value.startswith(f"{held} ") for held in self._wanted(name)):
-            return "allow"
-        if mention.has("also") or self._opens_with_or(mention, clause):
-            return "add"
-        if mention.has("ok"):
-            if is_banned:
-                within = any(value.startswith(f"{held} ") for held in self._wanted(name))
-                return "add" if self._wanted(name) and name != "features" and not within else "allow"
-            return "add" if not mention.has("any") and self._wanted(name) else "set"
-        # Unknown words about something that was ruled out more likely allow it than ask for it alone.
-        relents = is_banned and clause.of_kind("content") and not clause.says("want", "firm") and not mention.cues
-        return "allow" if relents and clause.beside(mention, 1).text in ("is", "are", "can") else "set"
-
-    def _gives_way(self, mention: Mention) -> bool:
-        """“Not X, Y” and “Y instead of X” replace X. “No X” and “any Toyota but not the Prius” rule it out."""
-        name = mention.field
-        if mention.has("replaced") or not mention.has("not", "drop", "needless"):
-            return mention.has("replaced")
-        wished = [one for one in self._said(name) if not one.has("not", "except", "replaced", *FORGETTING)]
-        others = [one for one in wished if one.value != mention.value]
-        is_held = any(_related(mention.value, held) for held in self._wanted(name))
-        if not others or any(_related(one.value, mention.value) for one in others):
-            return False
-        if mention.has("drop", "needless"):
-            return is_held and name != "features"
-        chosen = mention.value in self._wanted(name) and not any(one.has("also") for one in others)
-        if name not in ("features", "tags") and chosen and all(one.start > mention.start for one in others):
-            return True
-        flat = any(cue.text == "no" for cue in mention.cues)
-        if name in ("transmission", "condition") and not any(one.has("soft") for one in others) and not flat:
-            # Asking for one of two already rules out the other.
-            return True
-        plain = mention.has("not") and any(cue.text in ("not", "nahi") for cue in mention.cues)
-        return plain and (is_held or (others[-1].start > mention.start and name not in ("features", "tags")))
-
-    def _keeps_others(self, name: str) -> bool:
-        """Whether something that is wanted would be left once the replaced values are gone."""
-        gone = [one.value for one in self._said(name) if self._gives_way(one)]
-        left = [held for held in self._wanted(name) if not any(_related(value, held) for value in gone)]
-        return name == "features" or 0 < len(left) < len(self._wanted(name))
-
-    def _continues_ban(self, mention: Mention, clause: Clause) -> bool:
-        """After "no Fords", "or Chevys" and "same for Kia" rule out more."""
-        name = mention.field
-        if clause.mentions[0].text == "nor":
-            return True
-        within = all(_related(held, mention.value) for held in self._wanted(name))
-        just_banned = self.context.state.last_changed[-1:] == (name,) and self._banned(name) and within
-        continuing = mention.has("same") or clause.mentions[-1].text == "either" or clause.mentions[0].is_word("or")
-        bare = clause.mentions[0].is_word("and") and all(
-            one.kind != "content" and not one.says("want") for one in clause.mentions
-        )
-        if (
-            just_banned
-            and bare
-            and not mention.has("ok", "tolerate", "soft")
-            and clause.beside(mention, -1).text not in ("a", "an")
-        ):
-            return len(clause.targets) == 1 and name != "features" and mention.value not in self._banned(name)
-        return (
-            bool(just_banned)
-            and continuing
-            and not mention.has("ok", "also")
-            and mention.value not in self._banned(name)
-        )
-
-    def _opens_with_or(self, mention: Mention, clause: Clause) -> bool:
-        """“Or a Corsa” adds to what is held, and so does “and Leeds”."""
-        before = [one for one in mentions_in(self.clauses) if one.end <= mention.start]
-        if any(one.is_target for one in before):
-            return False
-        joints = [one for one in before if one.is_word("or", "and")]
-        return any(
-            one.value == "or"
-            or one.text == "plus"
-            or (
-                not (clause.says("want", "firm") or clause.has_word("person", "was") or len(clause.targets) > 1)
-                and mention.field != "transmission"
-            )
-            for one in joints
-        )
 
     def _widen_to_favourites(self) -> None:
         """“Ideally a Toyota, but Honda is fine” must not shut out the Toyota."""
@@ -281,11 +121,6 @@ def _is_kept_alone(mention: Mention, clause: Clause) -> bool:
     return not mention.has("soft") and "only" in (clause.beside(mention, -1).text, clause.beside(mention, 1).text)
 
 
-def _related(one: str, other: str) -> bool:
-    """The same value, or a make and its model, or a town with and without its state."""
-    return one == other or any(a.startswith((f"{b} ", f"{b},")) for a, b in ((one, other), (other, one)))
-
-
 def _prefer_the_narrower(draft: Draft) -> None:
     """“A Toyota, maybe the Camry” asks for the Camry, unless it is “any Toyota”."""
     values = draft.details["values"]
@@ -297,8 +132,3 @@ def _prefer_the_narrower(draft: Draft) -> None:
     draft.details["values"] = [
         value for value in values if value in kept or not any(other.startswith(f"{value} ") for other in values)
     ]
-
-
-def _is_plainly_refused(mention: Mention) -> bool:
-    """“No tippers” rules them out. Being “sick of the ULEZ charge” is no dislike of vehicles that are exempt."""
-    return any(cue.text in ("no", "not", "without", "do not", "nahi", "nahi chahiye") for cue in mention.cues)

@@ -176,10 +176,9 @@ class VehicleNamer(Spotter):
             return True
         if words.is_a("before_verb", previous) and not words.is_a("switching", text_at(self.tokens, start - 2)):
             return previous == "not" and not words.is_a("everyday", word) and not words.is_a("after_verb", following)
-        adding = previous in ("add", "include", "and", "or", "plus") or (following, text_at(self.tokens, end + 1)) == (
-            "an",
-            "all",
-        )
+        adding = previous in ("add", "include", "and", "or", "plus")
+        # "Focus an' all".
+        adding |= (following, text_at(self.tokens, end + 1)) == ("an", "all")
         if adding and in_stock and self._makes_in_play() and not words.is_a("everyday", word):
             return True
         if words.is_a("after_verb", following) and (previous not in ("a", "an", "the") or words.is_a("everyday", word)):

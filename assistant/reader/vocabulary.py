@@ -187,9 +187,6 @@ def language(market: Market) -> Language:
         _add_tables(built, tables)
     built.phrases.adverbs = built.classes["adverb"]
     built.names = _catalogue_names(market)
-    meaningful = {
-        word for phrase, meaning in built.phrases.entries.items() if meaning.kind == "value" for word in phrase.split()
-    }
     built.words = frozenset().union(
         built.phrases.words(),
         built.units.words(),
@@ -199,8 +196,19 @@ def language(market: Market) -> Language:
         built.scales,
         built.rates.words(),
     )
+    _add_spelling_targets(built)
+    return built
+
+
+def _add_spelling_targets(built: Language) -> None:
+    """What a misspelling may be mended to, likeliest first."""
+    meaningful = {
+        word for phrase, meaning in built.phrases.entries.items() if meaning.kind == "value" for word in phrase.split()
+    }
     local = [name for name, named in built.names.items() if any(one.local for one in named)]
-    towns = [name for name, places in place_names(market).items() if places[0].population >= WELL_KNOWN_POPULATION]
+    towns = [
+        name for name, places in place_names(built.market).items() if places[0].population >= WELL_KNOWN_POPULATION
+    ]
     whole = sorted(
         word
         for word, meaning in built.phrases.entries.items()
@@ -216,7 +224,6 @@ def language(market: Market) -> Language:
     longest_first = sorted(built.words, key=lambda word: (-len(word), word))
     built.skeletons = {re.sub("[aeiou]", "", word): word for word in longest_first if word[0] not in "aeiou"}
     built.rare_targets = frozenset((*towns, *(name for name in local if all(one.model for one in built.names[name]))))
-    return built
 
 
 def _add_tables(built: Language, tables: dict[str, Any]) -> None:

@@ -5,6 +5,7 @@ from assistant.reader.drafts import Draft, field_of, radius_part
 from assistant.reader.figure_wishes import FigureWisher
 from assistant.reader.mention import BOUNDS, EDGE, FORGETTING, STRENGTHS, Clause, Mention, mentions_in
 from assistant.reader.order_wishes import ORDERS, OrderWisher
+from assistant.reader.value_wishes import ValueWisher
 from search.change_request import wanted_part
 from search.changes import Change
 from search.fields import FIELDS, RANGES
@@ -12,7 +13,7 @@ from search.fields import FIELDS, RANGES
 _REVERSED = {"price_asc": "price_desc", "price_desc": "price_asc"}
 
 
-class Wisher(AfterthoughtWisher, FigureWisher, OrderWisher):
+class Wisher(ValueWisher, FigureWisher, OrderWisher, AfterthoughtWisher):
     def changes(self) -> list[Change]:
         for clause in self.clauses:
             for mention in clause.mentions if not clause.handled else ():
@@ -39,14 +40,7 @@ class Wisher(AfterthoughtWisher, FigureWisher, OrderWisher):
         elif mention.kind in ("sort", "leaning"):
             self._order(mention, clause)
         elif mention.kind == "intent" and mention.value == "keep_only":
-            narrows = any(map(self._is_one_of_several, clause.of_kind("value"))) or not clause.targets
-            adds = any(not self._holds(field_of(one.field)) for one in clause.targets)
-            if mention.text.endswith(("only", "keep")) and (narrows or adds):
-                return
-            kept = {field_of(one.field) for each in self.clauses for one in each.targets}
-            for name in FIELDS:
-                if self._holds(name) and name not in kept:
-                    self._draft("remove", name, mention)
+            self._keep_only(mention, clause)
         elif mention.kind == "intent" and mention.value == "reverse" and self.held.sort in _REVERSED:
             if not any(one.kind == "sort" for one in mentions_in(self.clauses)):
                 self._draft("set", "sort", mention, values=[_REVERSED[self.held.sort]])
@@ -55,11 +49,25 @@ class Wisher(AfterthoughtWisher, FigureWisher, OrderWisher):
         elif mention.text.startswith("no upper") and clause.of_kind("field"):
             self._draft("remove", field_of(clause.of_kind("field")[0].field), mention, part="max")
         elif mention.kind == "unlimited":
-            mention.used = True
-            # "Anywhere from 18 to 27k" is no place.
-            ranging = clause.beside(mention, 1).text in ("from", "between") or clause.beside(mention, 1).says(*BOUNDS)
-            if not (self._said(mention.value, "radius") or clause.says("not") or ranging):
-                self._draft("remove", field_of(mention.value), mention, **radius_part(mention.value))
+            self._unlimited(mention, clause)
+
+    def _keep_only(self, mention: Mention, clause: Clause) -> None:
+        """Forget every field that the message doesn't name, unless its "only" narrows or adds a wish."""
+        narrows = any(map(self._is_one_of_several, clause.of_kind("value"))) or not clause.targets
+        adds = any(not self._holds(field_of(one.field)) for one in clause.targets)
+        if mention.text.endswith(("only", "keep")) and (narrows or adds):
+            return
+        kept = {field_of(one.field) for each in self.clauses for one in each.targets}
+        for name in FIELDS:
+            if self._holds(name) and name not in kept:
+                self._draft("remove", name, mention)
+
+    def _unlimited(self, mention: Mention, clause: Clause) -> None:
+        mention.used = True
+        # "Anywhere from 18 to 27k" is no place.
+        ranging = clause.beside(mention, 1).text in ("from", "between") or clause.beside(mention, 1).says(*BOUNDS)
+        if not (self._said(mention.value, "radius") or clause.says("not") or ranging):
+            self._draft("remove", field_of(mention.value), mention, **radius_part(mention.value))
 
     def _field(self, mention: Mention, clause: Clause) -> None:
         name = mention.field
