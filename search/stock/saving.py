@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
-from itertools import islice
 from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any
@@ -42,9 +41,10 @@ Tagging = Vehicle.tags.through
 
 def add_vehicles(rows: Iterable[Mapping[str, Any]], *, is_sample: bool = False) -> None:
     """Store new vehicles from mappings of their fields, in which `tags` holds keys."""
-    remaining = iter(rows)
-    while batch := list(islice(remaining, BATCH)):
-        Arrivals(batch, is_sample=is_sample).store()
+    coming = list(rows)
+    prepare_for(coming, {})
+    for start in range(0, len(coming), BATCH):
+        Arrivals(coming[start : start + BATCH], is_sample=is_sample).store()
     refresh_scores()
 
 
