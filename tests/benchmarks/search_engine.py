@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import islice
+from itertools import chain, islice
 
 import django
 
@@ -22,6 +22,8 @@ SEARCHES, ROUNDS = 120, 3
 # A larger stock is loaded first and indexed afterwards, which also leaves its indexes tighter than imports would.
 MOST_LOADED_AS_USUAL = 100_000
 FILTERED = ["body", "fuel", "transmission", "make", "city", "price", "year", "mileage", "seats", "features"]
+# The engine answers sooner from smaller documents, so it is also timed with only these.
+BRIEF = ["id", "stock_id", "model", "trim", "description", "score", *FILTERED]
 MEILI_SORTS = {"best": [], "price_asc": ["price:asc"], "year_desc": ["year:desc"]}
 
 
@@ -57,13 +59,13 @@ def ask(port, method, path, body=None):
     return answer
 
 
-def fill(port, vehicles, count):
+def fill(port, index, documents, count):
     settings = {"filterableAttributes": FILTERED, "sortableAttributes": ["price", "year", "score"]}
     settings |= {"searchableAttributes": ["make"], "pagination": {"maxTotalHits": count}}
-    ask(port, "PATCH", "/indexes/stock/settings", settings)
-    rows = vehicles.values("id", "stock_id", "model", "trim", "description", "score", *FILTERED).iterator()
-    while batch := list(islice(rows, 50_000)):
-        task = ask(port, "POST", "/indexes/stock/documents?primaryKey=id", batch)["taskUid"]
+    ask(port, "PATCH", f"/indexes/{index}/settings", settings)
+    rows = documents.iterator()
+    while batch := list(islice(rows, 25_000)):
+        task = ask(port, "POST", f"/indexes/{index}/documents?primaryKey=id", batch)["taskUid"]
     while (status := ask(port, "GET", f"/tasks/{task}")["status"]) != "succeeded":
         assert status != "failed"
         time.sleep(0.5)
@@ -92,36 +94,43 @@ def load(count, seed):
 
 def measure(label, port, first_seed):
     django.setup()
+    from search.models import Vehicle
+    from search.recheck import ATTRIBUTES
+
+    count = Vehicle.objects.count()
+    known = Vehicle.objects.exclude(mileage=None).exclude(fuel=None).select_related("location")
+    examples = list(known.order_by("id")[:2000])
+    for index, columns in (("whole", ATTRIBUTES), ("brief", BRIEF)):
+        # Each database holds the same stock, so the first one fills the engine for all.
+        if "uid" not in ask(port, "GET", f"/indexes/{index}"):
+            fill(port, index, Vehicle.objects.values(*columns), count)
+        rounds = [race(port, index, searches(examples, first_seed + number)) for number in range(ROUNDS + 1)]
+        # The first round only warms both up.
+        (median, p95), (their_median, their_p95) = map(median_and_p95, zip(*chain(*rounds[1:]), strict=True))
+        print(
+            f"{label}, {count:,}, against documents of {len(columns)} columns: "
+            f"median {median:.1f} ms against {their_median:.1f} ({median / their_median:.2f}x), "
+            f"p95 {p95:.1f} against {their_p95:.1f} ({p95 / their_p95:.2f}x)"
+        )
+
+
+def race(port, index, pairs):
+    """Our milliseconds and theirs, for each search."""
     from search.constraints import Constraints
     from search.installation import stock_names
-    from search.models import Vehicle
     from search.models.indexes import FACETED
     from search.results import find
 
-    count = Vehicle.objects.count()
-    # Each database holds the same stock, so the first one fills the engine for all.
-    if not ask(port, "GET", "/indexes")["results"]:
-        fill(port, Vehicle.objects.all(), count)
-    known = Vehicle.objects.exclude(mileage=None).exclude(fuel=None).select_related("location")
-    examples, names = list(known.order_by("id")[:2000]), stock_names()
-    ours, theirs = [], []
-    for number in range(ROUNDS + 1):
-        for wishes, request in searches(examples, first_seed + number):
-            start = time.perf_counter()
-            page = find(Constraints(**wishes), names, 12)
-            middle = time.perf_counter()
-            answer = ask(port, "POST", "/indexes/stock/search", request | {"hitsPerPage": 12, "facets": FACETED})
-            end = time.perf_counter()
-            assert (page.total, len(page.matches)) == (answer["totalHits"], len(answer["hits"])), wishes
-            # The first round only warms both up.
-            if number:
-                ours.append((middle - start) * 1000)
-                theirs.append((end - middle) * 1000)
-    (median, p95), (their_median, their_p95) = median_and_p95(ours), median_and_p95(theirs)
-    print(
-        f"{label}, {count:,}: median {median:.1f} ms against {their_median:.1f} ({median / their_median:.2f}x), "
-        f"p95 {p95:.1f} against {their_p95:.1f} ({p95 / their_p95:.2f}x)"
-    )
+    names, times = stock_names(), []
+    for wishes, request in pairs:
+        start = time.perf_counter()
+        page = find(Constraints(**wishes), names, 12)
+        middle = time.perf_counter()
+        answer = ask(port, "POST", f"/indexes/{index}/search", request | {"hitsPerPage": 12, "facets": FACETED})
+        end = time.perf_counter()
+        assert (page.total, len(page.matches)) == (answer["totalHits"], len(answer["hits"])), wishes
+        times.append(((middle - start) * 1000, (end - middle) * 1000))
+    return times
 
 
 def compare(size, seed):
