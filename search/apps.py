@@ -26,6 +26,8 @@ def _tune(connection: Any, **_signal: Any) -> None:
         # With its defaults it reads the wide rows in place of a search index, as suits a spinning disk, and starts
         # parallel workers for searches that are over before those are ready.
         connection.connection.execute("SET random_page_cost = 1.1; SET parallel_setup_cost = 10000")
+        # Imported here, so that SQLite's users never wait for psycopg to load.
+        connection.reader = import_module("search.libpq").Reader(connection.connection)
 
 
 def _install(**_signal: Any) -> None:

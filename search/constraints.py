@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, GetPydanticSchema, model_validator
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
 from pydantic_core import core_schema
 
 from search.fields import FIELDS, MAX_RADIUS, SORTS, Kind
@@ -82,11 +82,11 @@ NOTHING = Condition()
 class Constraints(Frozen):
     """`must` filters and `prefer` only ranks. Numbers are whole, inclusive, and in the market's units."""
 
-    must: dict[FieldName, Condition] = {}
-    prefer: dict[FieldName, Condition] = {}
+    must: dict[FieldName, Condition] = Field(default_factory=dict)
+    prefer: dict[FieldName, Condition] = Field(default_factory=dict)
     sort: SortName = "best"
     # The words or the click that set each constraint, under "must.price" or "sort".
-    origins: dict[str, str] = {}
+    origins: dict[str, str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def fits_the_fields(self) -> Self:

@@ -5,23 +5,22 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from django.db import connection
-
 from search.constraints import NOTHING, Condition
 from search.fields import FIELDS, Kind
 from search.models import Status, Vehicle
 from search.models.indexes import SEARCH_INDEXES
 from search.names import StockNames
 from search.places import distance
-from search.sql import Sql, all_of, among, any_of, joined, sql, untrue
+from search.sql import ON_SQLITE, Sql, all_of, among, any_of, joined, sql, untrue
 from search.text import padded_words
 
 Musts = Mapping[str, Condition]
 STORED: dict[str, Any] = {field.name: field for field in Vehicle._meta.concrete_fields}
 COLUMNS = {name: f'"{field.column}"' for name, field in STORED.items()}
-AVAILABLE = sql("status = {}", STORED["status"].get_prep_value(Status.AVAILABLE))
+# Written out, since only then can a database see that the search indexes hold every row that passes.
+AVAILABLE = Sql(f"status = {STORED['status'].get_prep_value(Status.AVAILABLE)}")
 COUNT = Sql("COUNT(*)")
-HINTS = {"id": "NOT INDEXED"} | {index.fields[1].lstrip("-"): f"INDEXED BY {index.name}" for index in SEARCH_INDEXES}
+HINTS = {"id": "NOT INDEXED"} | {index.fields[0].lstrip("-"): f"INDEXED BY {index.name}" for index in SEARCH_INDEXES}
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Rows:
 
     def select(self, columns: Sequence[Sql], *clauses: Sql) -> Sql:
         # SQLite keeps no statistics on values, and takes any range of prices for a narrow one. PostgreSQL knows better.
-        index = HINTS[self.lead] if self.lead and connection.vendor == "sqlite" else ""
+        index = HINTS[self.lead] if self.lead and ON_SQLITE else ""
         template = f"SELECT {{}} FROM search_vehicle {index} WHERE {{}} {{}}"
         return sql(template, joined(", ", columns), all_of((AVAILABLE, *self.tests)), joined(" ", clauses))
 

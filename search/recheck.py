@@ -5,17 +5,19 @@ This repeats the logic of `search.query` on purpose and shares no code with it. 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from typing import Any, Literal
+from functools import lru_cache
+from typing import Any
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models.base import ModelState
+from pydantic_core import from_json
 
 from search.constraints import Condition
 from search.fields import FIELDS, Kind
 from search.models import Status, Vehicle
 from search.names import StockNames, Town
 from search.places import distance
+from search.sql import any_of, rows_by_id, sql
 from search.text import fold
 
 
@@ -53,6 +55,9 @@ class Live:
 BOOKKEEPING = ("derived", "locked", "created_at", "added_by", "source", "version", "trim_words")
 STORED = [field for field in Vehicle._meta.concrete_fields if field.name not in BOOKKEEPING]
 ATTRIBUTES = [field.attname for field in STORED]
+# What the ORM would do to the stored values, less its overhead for each.
+DECODERS = {field.name: field.decode for field in STORED if hasattr(field, "decode")}
+DECODERS |= {"photos": from_json, "is_sample": bool}
 # Written out, since building this wide query through the ORM takes longer than the whole search does.
 LIVE_ROWS = f"""
     SELECT {", ".join(f'vehicle."{field.column}"' for field in STORED)},
@@ -64,43 +69,41 @@ LIVE_ROWS = f"""
 """
 
 
-def read_live(keys: Sequence[int | str], column: Literal["id", "stock_id"] = "id") -> dict[int, Live]:
-    """The vehicles with these keys, by id."""
-    if not keys:
-        return {}
-    with connection.cursor() as cursor:
-        cursor.execute(f"{LIVE_ROWS} WHERE vehicle.{column} IN ({', '.join(['%s'] * len(keys))})", list(keys))
-        rows, database = cursor.fetchall(), cursor.db
-    converters = _converters()
+def read_live(ids: Sequence[int]) -> dict[int, Live]:
+    """The vehicles with these ids, by id."""
+    return _live(rows_by_id(LIVE_ROWS, "vehicle.id", ids)) if ids else {}
+
+
+def read_by_stock_id(stock_ids: Sequence[str]) -> dict[int, Live]:
+    wanted = any_of(sql("vehicle.stock_id = {}", stock_id) for stock_id in stock_ids)
+    return _live(sql(f"{LIVE_ROWS} WHERE {{}}", wanted).rows())
+
+
+def _live(rows: list[tuple[Any, ...]]) -> dict[int, Live]:
     found: dict[int, Live] = {}
-    for *values, city, region, latitude, longitude, label, tag in rows:
-        if earlier := found.get(values[0]):
-            found[values[0]] = replace(earlier, tags=tuple(sorted((*earlier.tags, tag))))
-            continue
-        for position, convert, expression in converters:
-            values[position] = convert(values[position], expression, database)
-        town = None if city is None else Town(city, region, None if latitude is None else (latitude, longitude), label)
-        found[values[0]] = Live(_vehicle(values, database.alias), town, (tag,) if tag else ())
+    for row in rows:
+        pk, place, tag = row[0], row[len(STORED) : -1], row[-1]
+        if earlier := found.get(pk):
+            found[pk] = replace(earlier, tags=tuple(sorted((*earlier.tags, tag))))
+        else:
+            found[pk] = Live(_vehicle(row), _town(*place), (tag,) if tag else ())
     return found
 
 
-def _vehicle(values: list[Any], alias: str) -> Vehicle:
+def _vehicle(row: tuple[Any, ...]) -> Vehicle:
     """Made as unpickling would make it, which is several times quicker than the constructor."""
+    values = dict(zip(ATTRIBUTES, row, strict=False), _state=ModelState())
+    for name, decode in DECODERS.items():
+        values[name] = decode(values[name])
     vehicle = Vehicle.__new__(Vehicle)
-    vars(vehicle).update(zip(ATTRIBUTES, values, strict=True), _state=ModelState())
-    vehicle._state.adding, vehicle._state.db = False, alias
+    vehicle.__dict__ = values
+    vehicle._state.adding, vehicle._state.db = False, DEFAULT_DB_ALIAS
     return vehicle
 
 
-@cache
-def _converters() -> list[tuple[int, Any, Any]]:
-    """What the ORM does to each stored value, which it would work out again for every query."""
-    columns: list[Any] = [field.cached_col for field in STORED]
-    return [
-        (position, convert, column)
-        for position, column in enumerate(columns)
-        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
-    ]
+@lru_cache(maxsize=4096)
+def _town(city: str | None, region: str, latitude: float | None, longitude: float, label: str) -> Town | None:
+    return None if city is None else Town(city, region, None if latitude is None else (latitude, longitude), label)
 
 
 @lru_cache(maxsize=256)

@@ -1,18 +1,15 @@
 """A page of results: ranked by SQL, and let through only by the recheck."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
-
-from django.db import connection
 
 from search import query, ranking
 from search.constraints import Constraints
 from search.names import StockNames
 from search.recheck import Live, objection, read_live
-from search.sql import among, sql, untrue
+from search.sql import among, recording, sql, untrue
 from search.tallies import Facets, facets
 
 # More than a page: spares for what the recheck turns away, and enough prices to suggest budgets from.
@@ -44,7 +41,7 @@ def find(
     rows = (query.unconfirmed if unconfirmed else query.matching)(constraints.must, names)
     if constraints.sort == "distance" and not rows.lead:
         rows = rows.led_by("location")
-    with _recording() as statements:
+    with recording() as statements:
         counted = facets(rows) if faceted else Facets(rows.count(), None, {})
         leaders = _leaders(rows, counted, constraints, names, max(LEADERS, size), skip) if counted.total else {}
     page = Page(
@@ -78,15 +75,3 @@ def _leaders(
     elif "location" in counted.counts and constraints.sort == "distance":
         rows = ranking.nearest(rows, counted.counts["location"], constraints.cities, names, limit + len(skip))
     return ranking.leaders(rows, constraints, names, limit, plenty=counted.total >= ranking.PLENTY)
-
-
-@contextmanager
-def _recording() -> Iterator[list[dict[str, Any]]]:
-    statements: list[dict[str, Any]] = []
-
-    def record(execute: Any, sql: str, params: Any, *rest: Any) -> Any:
-        statements.append({"sql": sql, "params": list(params or ())})
-        return execute(sql, params, *rest)
-
-    with connection.execute_wrapper(record):
-        yield statements

@@ -1,9 +1,17 @@
 """Pieces of SQL that carry their own parameters, so that a value never becomes part of a statement's text."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+
+if TYPE_CHECKING:
+    from search.libpq import Reader
+
+ON_SQLITE = connection.vendor == "sqlite"
+_recorded: ContextVar[list[dict[str, Any]]] = ContextVar("recorded")
 
 
 class Sql(NamedTuple):
@@ -11,9 +19,13 @@ class Sql(NamedTuple):
     params: tuple[Any, ...] = ()
 
     def rows(self) -> list[tuple[Any, ...]]:
-        with connection.cursor() as cursor:
-            cursor.execute(self.text, self.params)
-            return list(cursor.fetchall())
+        _recorded.get([]).append({"sql": self.text, "params": list(self.params)})
+        database = connections[DEFAULT_DB_ALIAS]
+        if ON_SQLITE:
+            with database.cursor() as cursor:
+                return list(cursor.execute(self.text, self.params).fetchall())
+        with database.wrap_database_errors:
+            return _reader(database).rows(self.text, self.params)
 
 
 ALWAYS, NEVER = Sql("1 = 1"), Sql("1 = 0")
@@ -40,7 +52,7 @@ def any_of(tests: Iterable[Sql]) -> Sql:
 
 def among(column: str, values: Iterable[int]) -> Sql:
     listed = tuple(sorted(values))
-    if len(listed) == 1 and connection.vendor == "sqlite":
+    if len(listed) == 1 and ON_SQLITE:
         # It reads a list of one as "=", and then no longer sees that the later columns of an index are in order.
         listed *= 2
     return Sql(f"{column} IN ({', '.join(['%s'] * len(listed))})", listed) if listed else NEVER
@@ -49,6 +61,32 @@ def among(column: str, values: Iterable[int]) -> Sql:
 def untrue(test: Sql) -> Sql:
     """Unlike NOT, this is true where the test meets a null."""
     return sql("({}) IS NOT TRUE", test)
+
+
+def rows_by_id(select: str, column: str, ids: Sequence[int]) -> list[tuple[Any, ...]]:
+    """For a fixed statement, which PostgreSQL would take longer to plan than to run."""
+    if ON_SQLITE:
+        return sql(f"{select} WHERE {{}}", among(column, ids)).rows()
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.wrap_database_errors:
+        return _reader(database).rows_by_id(f"{select} WHERE {column} = ANY($1)", ids)
+
+
+@contextmanager
+def recording() -> Iterator[list[dict[str, Any]]]:
+    """The statements that are run meanwhile, with their parameters."""
+    statements: list[dict[str, Any]] = []
+    token = _recorded.set(statements)
+    try:
+        yield statements
+    finally:
+        _recorded.reset(token)
+
+
+def _reader(database: Any) -> "Reader":
+    database.close_if_health_check_failed()
+    database.ensure_connection()
+    return cast("Reader", database.reader)
 
 
 def _params(pieces: list[Sql]) -> tuple[Any, ...]:

@@ -12,7 +12,7 @@ from search.constraints import Constraints
 from search.explain import split_preferences
 from search.fields import FIELDS
 from search.names import StockNames
-from search.recheck import Live, objection, read_live
+from search.recheck import Live, objection, read_by_stock_id, read_live
 from search.scoring import score_parts
 
 
@@ -39,7 +39,7 @@ def draw(listing: Listing | None, names: StockNames) -> list[Drawn]:
 
 def draw_by_stock_id(stock_ids: list[str], constraints: Constraints, names: StockNames) -> list[Drawn]:
     """Vehicles from outside any list, in the order given, each judged against the current search."""
-    rows = read_live(stock_ids, "stock_id").values()
+    rows = read_by_stock_id(stock_ids).values()
     return [
         Drawn(None, listed(live, constraints, names), live, objection(live, constraints.must, names))
         for live in sorted(rows, key=lambda live: stock_ids.index(live.vehicle.stock_id))

@@ -603,8 +603,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="vehicle",
             index=models.Index(
+                condition=models.Q(("status", "available")),
                 fields=[
-                    "status",
                     "-score",
                     "id",
                     "price",
@@ -628,6 +628,7 @@ class Migration(migrations.Migration):
                     "economy",
                     "power",
                     "owners",
+                    "status",
                 ],
                 name="vehicle_by_score",
             ),
@@ -635,8 +636,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="vehicle",
             index=models.Index(
+                condition=models.Q(("status", "available")),
                 fields=[
-                    "status",
                     "body",
                     "fuel",
                     "transmission",
@@ -660,6 +661,7 @@ class Migration(migrations.Migration):
                     "economy",
                     "power",
                     "owners",
+                    "status",
                 ],
                 name="vehicle_by_body",
             ),
@@ -667,8 +669,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="vehicle",
             index=models.Index(
+                condition=models.Q(("status", "available")),
                 fields=[
-                    "status",
                     "nameplate",
                     "body",
                     "fuel",
@@ -692,6 +694,7 @@ class Migration(migrations.Migration):
                     "economy",
                     "power",
                     "owners",
+                    "status",
                 ],
                 name="vehicle_by_model",
             ),
@@ -699,8 +702,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="vehicle",
             index=models.Index(
+                condition=models.Q(("status", "available")),
                 fields=[
-                    "status",
                     "location",
                     "body",
                     "fuel",
@@ -724,6 +727,7 @@ class Migration(migrations.Migration):
                     "economy",
                     "power",
                     "owners",
+                    "status",
                 ],
                 name="vehicle_by_place",
             ),
@@ -731,8 +735,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="vehicle",
             index=models.Index(
+                condition=models.Q(("status", "available")),
                 fields=[
-                    "status",
                     "price",
                     "nameplate",
                     "location",
@@ -756,6 +760,7 @@ class Migration(migrations.Migration):
                     "economy",
                     "power",
                     "owners",
+                    "status",
                 ],
                 name="vehicle_by_price",
             ),

@@ -1,6 +1,7 @@
 """Columns that hold names in Python and small integers in the database, so that the search indexes stay narrow."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from django import forms
@@ -18,13 +19,14 @@ class CodeField(models.Field[str | None, Any]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.codes = {name: code for code, (name, _label) in enumerate(self.choices or (), 1)}
-        self.names = {code: name for name, code in self.codes.items()}
+        names: dict[int | None, str | None] = {None: None, **{code: name for name, code in self.codes.items()}}
+        self.decode = names.__getitem__
 
     def get_internal_type(self) -> str:
         return "SmallIntegerField"
 
     def from_db_value(self, value: int | None, *_context: Any) -> str | None:
-        return None if value is None else self.names[value]
+        return self.decode(value)
 
     def to_python(self, value: Any) -> Any:
         return value or None
@@ -39,6 +41,10 @@ class FlagsField(models.Field[Any, tuple[str, ...]]):
     """Any of a field's values, stored as one bit each."""
 
     empty_strings_allowed = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.decode = lru_cache(maxsize=4096)(self.from_db_value)
 
     @property
     def labels(self) -> Mapping[str, Any]:

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
-from django.db import IntegrityError, connection, transaction
+from django.db import DatabaseError, IntegrityError, connection, transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,7 +17,7 @@ from search.models import Vehicle
 from search.models.indexes import FACETED
 from search.recheck import objection, read_live
 from search.results import find
-from search.sql import Sql
+from search.sql import Sql, recording
 from search.stock.editing import fill_model
 from tests.factories import add_vehicle
 from tests.search import strategies
@@ -87,6 +87,19 @@ def test_a_live_row_holds_what_the_orm_reads():
         assert live.vehicle == Vehicle(id=row["id"])
         assert repr({name: getattr(live.vehicle, name) for name in row}) == repr(row)
         assert list(live.tags) == sorted(live.vehicle.tags.values_list("slug", flat=True))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_live_rows_are_read_on_a_new_connection_too():
+    vehicle = add_vehicle()
+    for _connection in range(2):
+        assert list(read_live([vehicle.pk])) == [vehicle.pk]
+        connection.close()
+
+
+def test_a_failed_statement_raises_djangos_own_error():
+    with pytest.raises(DatabaseError, match="nowhere"), transaction.atomic():
+        Sql("SELECT 1 FROM nowhere").rows()
 
 
 @pytest.mark.parametrize(
@@ -169,11 +182,11 @@ def test_a_shoppers_text_reaches_sql_only_as_a_parameter():
 @pytest.mark.parametrize("name", ["trim", "make_model", "tags", "location"])
 def test_no_free_text_changes_a_statement_of_a_search_or_its_offers(name):
     def statements(text):
-        sent, wish = [], {name: {wanted_part(name): [text]}}
-        with connection.execute_wrapper(lambda run, sql, *rest: sent.append(sql) or run(sql, *rest)):
-            find(Constraints(prefer=wish), names, 5)
-            relaxations.offers(Constraints(must=wish), find(Constraints(must=wish), names, 5).total, names)
-        return sent
+        wish = {name: {wanted_part(name): [text]}}
+        preferred, required = find(Constraints(prefer=wish), names, 5), find(Constraints(must=wish), names, 5)
+        with recording() as offering:
+            relaxations.offers(Constraints(must=wish), required.total, names)
+        return [statement["sql"] for statement in (*preferred.statements, *required.statements, *offering)]
 
     add_vehicle()
     names = stock_names()

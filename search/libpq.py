@@ -1,0 +1,43 @@
+"""Reading from PostgreSQL through psycopg's libpq layer, since its cursors and Django's would add a fifth to a search.
+
+It is for SELECT alone: it joins a transaction that has begun, and begins none.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from psycopg import Connection, OperationalError, errors, pq
+from psycopg.adapt import PyFormat, Transformer
+from psycopg.pq.abc import PGresult
+
+
+class Reader:
+    def __init__(self, connection: Connection[Any]) -> None:
+        self.server, self.adapter = connection.pgconn, Transformer(connection)
+        self.prepared: dict[str, bytes] = {}
+
+    def rows(self, text: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
+        numbered = text % tuple(f"${place + 1}" for place in range(len(params)))
+        values = self.adapter.dump_sequence(params, [PyFormat.TEXT] * len(params))
+        return self._loaded(self.server.exec_params(numbered.encode(), values, self.adapter.types))
+
+    def rows_by_id(self, text: str, ids: Sequence[int]) -> list[tuple[Any, ...]]:
+        """Run a statement that is planned once for each connection. `$1` is the array of ids."""
+        if text not in self.prepared:
+            name = f"forecourt_{len(self.prepared)}".encode()
+            _checked(self.server.prepare(name, text.encode()))
+            self.prepared[text] = name
+        array = b"{%b}" % b",".join(b"%d" % pk for pk in ids)
+        return self._loaded(self.server.exec_prepared(self.prepared[text], [array]))
+
+    def _loaded(self, result: PGresult) -> list[tuple[Any, ...]]:
+        self.adapter.set_pgresult(_checked(result))
+        return self.adapter.load_rows(0, result.ntuples, tuple)
+
+
+def _checked(result: PGresult) -> PGresult:
+    if result.status != pq.ExecStatus.FATAL_ERROR:
+        return result
+    # An error with no code is libpq's own, for a connection that it has lost.
+    known = result.error_field(pq.DiagnosticField.SQLSTATE)
+    raise errors.error_from_result(result) if known else OperationalError(result.get_error_message())

@@ -1,0 +1,56 @@
+import os
+
+import psycopg
+import pytest
+
+from search.libpq import Reader
+
+pytestmark = pytest.mark.skipif("TEST_POSTGRES_URL" not in os.environ, reason="TEST_POSTGRES_URL is not set")
+LISTED = "SELECT unnest($1::int[])"
+
+
+@pytest.fixture
+def connection():
+    with psycopg.connect(os.environ["TEST_POSTGRES_URL"], autocommit=True) as opened:
+        yield opened
+
+
+def test_numbers_stay_numbers_and_text_stays_text(connection):
+    values = (-1, 70_000, 2**40, "50% $1 %s 'é' {}")
+    assert Reader(connection).rows("SELECT %s, %s, %s, %s::text", values) == [values]
+
+
+def test_a_nul_is_refused_and_does_not_cut_the_text_short(connection):
+    with pytest.raises(psycopg.DataError, match="NUL"):
+        Reader(connection).rows("SELECT %s::text", ["A\0B"])
+
+
+def test_a_failed_statement_raises_what_a_cursor_would_and_the_next_one_runs(connection):
+    reader = Reader(connection)
+    with pytest.raises(psycopg.errors.DivisionByZero):
+        reader.rows("SELECT 1 / %s", [0])
+    for _attempt in range(2):
+        with pytest.raises(psycopg.errors.UndefinedTable):
+            reader.rows_by_id(f"{LISTED} FROM nowhere", [1])
+    assert reader.rows_by_id(LISTED, [7]) == [(7,)]
+
+
+def test_a_statement_is_prepared_once_and_outlives_a_rollback(connection):
+    reader = Reader(connection)
+    with connection.transaction(force_rollback=True):
+        assert reader.rows_by_id(LISTED, [1, 70_000]) == [(1,), (70_000,)]
+    assert reader.rows_by_id(LISTED, [2]) == [(2,)]
+    assert reader.rows("SELECT statement FROM pg_prepared_statements", []) == [(LISTED,)]
+
+
+def test_a_lost_connection_is_an_operational_error_each_time(connection):
+    reader = Reader(connection)
+    reader.rows_by_id(LISTED, [1])
+    with psycopg.connect(os.environ["TEST_POSTGRES_URL"]) as other:
+        other.execute("SELECT pg_terminate_backend(%s, 5000)", [connection.info.backend_pid])
+    for _attempt in range(2):
+        with pytest.raises(psycopg.OperationalError):
+            reader.rows("SELECT 1", [])
+        with pytest.raises(psycopg.OperationalError):
+            reader.rows_by_id(LISTED, [1])
+    assert connection.closed
