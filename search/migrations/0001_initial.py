@@ -767,6 +767,14 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="vehicle",
+            index=models.Index(
+                condition=models.Q(("status", "available"), _negated=True),
+                fields=["status"],
+                name="vehicle_unavailable",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="vehicle",
             index=models.Index(condition=models.Q(("is_sample", True)), fields=["status"], name="vehicle_samples"),
         ),
         migrations.AddIndex(

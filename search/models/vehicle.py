@@ -131,6 +131,7 @@ class Vehicle(models.Model):
     class Meta:
         indexes = [
             *SEARCH_INDEXES,
+            models.Index(name="vehicle_unavailable", fields=["status"], condition=~Q(status="available")),
             models.Index(name="vehicle_samples", fields=["status"], condition=Q(is_sample=True)),
             models.Index(name="vehicle_by_vin", fields=["vin"]),
         ]
