@@ -12,10 +12,11 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
-from django.db import connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Model
 
 from assistant.models import Conversation
+from search import bulk_sql
 from search.models import Vehicle
 
 DATABASE, UPLOADS, SECRET_KEY = "forecourt.sqlite3", "uploads", "secret_key"
@@ -87,13 +88,10 @@ def _load_rows(snapshot: Path) -> None:
 
 
 def _copy_table(model: type[Model]) -> None:
-    """With COPY, since `loaddata` takes minutes over a large stock."""
-    fields, quoted = model._meta.concrete_fields, connection.ops.quote_name
+    """In bulk, since `loaddata` takes minutes over a large stock."""
+    fields, target = model._meta.concrete_fields, connections[DEFAULT_DB_ALIAS]
     rows = model._base_manager.using(SOURCE).order_by("pk").values_list(*(field.attname for field in fields))
-    columns = ", ".join(quoted(str(field.column)) for field in fields)
-    with (
-        connection.cursor() as cursor,
-        cursor.copy(f"COPY {quoted(model._meta.db_table)} ({columns}) FROM STDIN") as copy,
-    ):
-        for row in rows.iterator():
-            copy.write_row([field.get_db_prep_save(one, cursor.db) for field, one in zip(fields, row, strict=True)])
+    prepared = (
+        [field.get_db_prep_save(one, target) for field, one in zip(fields, row, strict=True)] for row in rows.iterator()
+    )
+    bulk_sql.insert(fields, prepared)

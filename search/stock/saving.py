@@ -10,6 +10,7 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 from pydantic_core import to_json
 
+from search import bulk_sql
 from search.fields import CHOICES, FIELDS, RANGES
 from search.models import Nameplate, Status, Tag, Vehicle, VehicleChange
 from search.scoring import expect_vehicles, refresh_scores, score_vehicles
@@ -35,7 +36,6 @@ HISTORY_COLUMNS = [field for field in VehicleChange._meta.concrete_fields if not
 
 # A vehicle's fields as JSON holds them: `features` in the table's order, and `tags` as sorted keys.
 Values = dict[str, Any]
-Fields = Sequence[models.Field[Any, Any]]
 Tagging = Vehicle.tags.through
 
 
@@ -75,7 +75,7 @@ class Arrivals:
     def store(self, leaving_out: Container[str] = ()) -> None:
         """The caller announces new names, since every process then reloads them."""
         rows = [pair for pair in self.rows if pair[0]["stock_id"] not in leaving_out]
-        _insert(COLUMNS, [parameters for _row, parameters in rows])
+        bulk_sql.insert(COLUMNS, [parameters for _row, parameters in rows])
         tags = {row["stock_id"]: row["tags"] for row, _parameters in rows if row.get("tags")}
         _tag({pk: tags[stock_id] for stock_id, pk in _ids(tags).items()})
 
@@ -127,10 +127,11 @@ def change_vehicles(changes: Iterable[tuple[Values, Values]], who: str) -> list[
         _link(altered)
         touched.update(("nameplate_id", "location_id", "trim_words"))
     score_vehicles(altered)
-    _update(altered, [field for field in COLUMNS if field.attname in touched])
+    columns = [field for field in COLUMNS if field.attname in touched]
+    bulk_sql.update(columns, _parameters(altered, [*columns, Vehicle._meta.pk]))
     Tagging.objects.filter(vehicle__in=tags).delete()
     _tag(tags)
-    _insert(HISTORY_COLUMNS, _parameters(history, HISTORY_COLUMNS))
+    bulk_sql.insert(HISTORY_COLUMNS, _parameters(history, HISTORY_COLUMNS))
     return [entry.changes for entry in history]
 
 
@@ -139,28 +140,11 @@ def in_order(features: Iterable[str]) -> list[str]:
     return [name for name in FIELDS["features"].values if name in held]
 
 
-# The ORM compiles SQL for every value, which would be most of an import's time.
-def _insert(fields: Fields, parameters: list[tuple[Any, ...]]) -> None:
-    table, marks = fields[0].model._meta.db_table, ", ".join(["%s"] * len(fields))
-    with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {table} ({', '.join(_quoted(fields))}) VALUES ({marks})", parameters)
-
-
-def _update(vehicles: Sequence[Vehicle], fields: Fields) -> None:
-    update = f"UPDATE {Vehicle._meta.db_table} SET {'=%s, '.join(_quoted(fields))}=%s WHERE id=%s"
-    with connection.cursor() as cursor:
-        cursor.executemany(update, _parameters(vehicles, [*fields, Vehicle._meta.pk]))
-
-
-def _quoted(fields: Fields) -> list[str]:
-    return [f'"{field.column}"' for field in fields]
-
-
 def _ids(stock_ids: Iterable[str]) -> dict[str, int]:
     return dict(Vehicle.objects.filter(stock_id__in=stock_ids).values_list("stock_id", "id"))
 
 
-def _parameters(rows: Sequence[Any], fields: Fields) -> list[tuple[Any, ...]]:
+def _parameters(rows: Sequence[Any], fields: bulk_sql.Fields) -> list[tuple[Any, ...]]:
     plain = (models.IntegerField, models.FloatField, models.CharField, models.TextField, models.ForeignKey)
     columns = []
     for field in fields:
