@@ -100,7 +100,7 @@ def save(request: HttpRequest) -> HttpResponse:
         with transaction.atomic():
             # Its lock on the visitor's tally keeps two saves from both finding the last room.
             count_against_limits(request, visitor)
-            if keep and not has_room(visitor, 1):
+            if keep and not has_room(visitor, [found.pk]):
                 raise Refused(SHORTLIST_FULL)
             change_shortlist(visitor, {found.pk: found.price}, keep=keep)
     except Refused as refusal:

@@ -1,5 +1,5 @@
 import uuid
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 
 from django.db import models
@@ -30,8 +30,9 @@ class ShortlistEntry(models.Model):
         return str(self.vehicle)
 
 
-def has_room(visitor: uuid.UUID, count: int) -> bool:
-    return ShortlistEntry.objects.filter(visitor=visitor).count() + count <= MOST_SHORTLISTED
+def has_room(visitor: uuid.UUID, ids: Collection[int]) -> bool:
+    others = ShortlistEntry.objects.filter(visitor=visitor).exclude(vehicle__in=ids)
+    return others.count() + len(ids) <= MOST_SHORTLISTED
 
 
 def change_shortlist(visitor: uuid.UUID, prices: Mapping[int, int], *, keep: bool) -> None:

@@ -103,12 +103,12 @@ def shortlist(arguments: Shortlist, context: ToolContext) -> Outcome:
     drawn = _named_or_last(arguments, context)
     if not drawn:
         raise ToolError("not_found", _("Tell me which one, by its number."))
+    ids = {one.listed.id for one in drawn}
     if arguments.action == "remove":
-        ids = [one.listed.id for one in drawn]
         if context.visitor and not ShortlistEntry.objects.filter(visitor=context.visitor, vehicle__in=ids).exists():
             raise ToolError("not_found", _("That isn't on your shortlist."))
         return Outcome(Shortlisted(action="remove", vehicles=tuple(one.listed for one in drawn)), context.state)
-    if context.visitor and not has_room(context.visitor, len(drawn)):
+    if context.visitor and not has_room(context.visitor, ids):
         raise ToolError("refused", str(SHORTLIST_FULL))
     return Outcome(Shortlisted(action="add", vehicles=tuple(map(_as_now, drawn))), context.state)
 

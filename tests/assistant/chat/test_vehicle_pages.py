@@ -46,6 +46,18 @@ def test_comparing_takes_two_to_four_and_marks_differences(client):
     assert [row.label for row in client.get("/compare/", {"v": ids[:2]}).context["rows"] if row.differs] == ["Price"]
 
 
+def test_a_full_shortlist_refuses_only_what_is_not_on_it(monkeypatch):
+    monkeypatch.setattr("assistant.models.shortlist.MOST_SHORTLISTED", 1)
+    kept, other = (add_vehicle(price=price) for price in (1000, 2000))
+    shopper = Shopper()
+    shopper.say("cheapest first")
+    saving = [shopper.client.post("/shortlist/save/", {"keep": one.stock_id}) for one in (kept, kept, other)]
+    assert [response.status_code for response in saving] == [302, 302, 400]
+    assert "shortlist is full" not in shopper.say("save the first one").text
+    assert "shortlist is full" in shopper.say("save the second one").text
+    assert len(shopper.client.get("/shortlist/").context["cards"]) == 1
+
+
 def test_the_shortlist_outlives_a_conversation_and_says_what_changed():
     sold, repriced, outside = (add_vehicle(price=price) for price in (1000, 2000, 30_000))
     shopper = Shopper()
