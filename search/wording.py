@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from babel.numbers import format_currency, format_decimal
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from search.constraints import Condition
 from search.fields import FIELDS, Unit
@@ -31,7 +32,8 @@ def money(amount: int, market: Market) -> str:
 
 
 def length(value: int, market: Market) -> str:
-    return (_("%s miles") if market.distance_unit == "mi" else _("%s km")) % number(value, market)
+    words = ngettext("%s mile", "%s miles", value) if market.distance_unit == "mi" else _("%s km")
+    return words % number(value, market)
 
 
 def figure(name: str, value: int, market: Market) -> str:

@@ -124,22 +124,26 @@ def describe_summary(result: Summary, names: StockNames) -> str:
     total = wording.number(result.total, names.market)
     if not result.field:
         return ngettext("%s vehicle matches your search.", "%s vehicles match your search.", result.total) % total
-    parts = {"total": total, "field": wording.field_words(result.field, names.market)}
+    matches = ngettext("the %s that matches", "the %s that match", result.total) % total
+    parts = {"matches": matches, "field": wording.field_words(result.field, names.market)}
     if result.within is not None:
         parts |= {"wanted": capfirst(result.asked_about), "count": wording.number(result.within, names.market)}
-        counted_within = _("%(wanted)s: %(count)s of the %(total)s that match.") % parts
+        counted_within = _("%(wanted)s: %(count)s of %(matches)s.") % parts
         if result.vehicle is None:
             return counted_within
         return f"{counted_within} {describe_summary(result.but(total=result.within, within=None), names)}"
     if result.vehicle:
         parts |= {"end": _end(result.pick), "vehicle": result.vehicle.title}
         parts["value"] = _value(result.vehicle, result.field, names)
-        return _("Of the %(total)s that match, the %(vehicle)s has the %(end)s %(field)s: %(value)s.") % parts
+        return _("Of %(matches)s, the %(vehicle)s has the %(end)s %(field)s: %(value)s.") % parts
     if result.lowest is not None and result.highest is not None:
         parts["low"], parts["high"] = (
             wording.fact(result.field, end, names) for end in (result.lowest, result.highest)
         )
-        text = _("Across the %(total)s that match, %(field)s runs from %(low)s to %(high)s.") % parts
+        if result.lowest == result.highest:
+            text = _("For %(matches)s, %(field)s is %(low)s.") % parts
+        else:
+            text = _("Across %(matches)s, %(field)s runs from %(low)s to %(high)s.") % parts
     elif result.counts:
         counted = [
             f"{wording.value_words(result.field, value, names)} ({wording.number(count, names.market)})"
@@ -148,8 +152,8 @@ def describe_summary(result: Summary, names: StockNames) -> str:
         parts["values"] = wording.joined(
             [*counted, *([_("%d more") % result.other_values] if result.other_values else [])]
         )
-        text = _("Of the %(total)s that match: %(values)s.") % parts
+        text = _("Of %(matches)s: %(values)s.") % parts
     else:
-        return _("None of the %(total)s that match lists its %(field)s.") % parts
+        return _("No %(field)s is listed for %(matches)s.") % parts
     blank = wording.number(result.unlisted, names.market)
     return text + (ngettext(" %s lists none.", " %s list none.", result.unlisted) % blank if result.unlisted else "")

@@ -27,6 +27,7 @@ def test_money_follows_the_market(market, amount, words):
     [
         ("us", "fuel", {"any": ["petrol", "cng"]}, "gas or CNG"),
         ("uk", "body", {"any": ["wagon"], "none": ["minivan"]}, "estate, no MPV"),
+        ("us", "mileage", {"max": 1}, "up to 1 mile"),
         ("in", "mileage", {"max": 107_000}, "up to 1,07,000 km"),
         ("us", "payload", {"min": 1800}, "at least 1,800 lb payload"),
         ("us", "year", {"min": 2018, "max": 2018}, "2018"),

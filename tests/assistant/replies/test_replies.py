@@ -5,7 +5,7 @@ import pytest
 from assistant.chat.actions import action
 from assistant.models import Answer, Business, Conversation
 from assistant.replies.reply import Reply
-from assistant.tools.inputs import ChangeSearch, DescribeVehicles, MoreResults, Recommend, UndoSearch
+from assistant.tools.inputs import ChangeSearch, DescribeVehicles, MoreResults, Recommend, SummariseStock, UndoSearch
 from assistant.turns.running import converse
 from search.changes import Change
 from search.models import Vehicle
@@ -78,6 +78,16 @@ def test_a_pick_is_made_among_those_with_the_values_asked_about(chat, three):
     assert dearest("sedan", "hatchback").startswith("Of those that list “sedan or hatchback”, #2 ")
     assert dearest("sunroof", "diesel") == "None of those lists “sunroof” and “diesel”."
     assert dearest("a fridge").endswith("$14,000. Our listings don't say anything about that, but our team can check.")
+
+
+def test_a_summary_of_one_vehicle_is_in_the_singular(chat, three):
+    def summary(field):
+        return chat(action("summary", SummariseStock(field=field))).text
+
+    assert summary("price") == "Across the 3 that match, price runs from $10,000 to $14,000."
+    chat("a Kia")
+    assert summary("price") == "For the 1 that matches, price is $12,000."
+    assert summary("payload") == "No payload is listed for the 1 that matches."
 
 
 def test_stock_questions_cover_all_the_matches_and_not_just_the_page(chat, many):
