@@ -68,6 +68,7 @@ class SummariseStock(Frozen):
 
     field: FieldName | None = Field(None, description="What to count by. Null counts the matches.")
     values: list[Name] = Field([], max_length=30, description="Count only these values of the field.")
+    without: bool = Field(False, description="Count those with none of the values instead.")
     min: int | None = Field(None, description="Count only those at or above this figure.")
     max: int | None = Field(None, description="Count only those at or below this figure.")
     pick: Extreme | None = Field(None, description='For "what is your dearest?": the vehicle at that end.')

@@ -191,7 +191,10 @@ def recommend(arguments: Recommend, context: ToolContext) -> Outcome:
     if not (arguments.positions or arguments.stock_ids):
         # Questions that went by as suggestions are worth asking now that help is wanted.
         asked = tuple(name for name in state.asked if state.choosing or name not in CHOOSING_FIELDS)
-        return listing.search(state.but(asked=asked, choosing=True), context, action="recommend")
+        # "Which Springfield?", from a change in the same message, comes first.
+        just_asked = state.question if state.listing and state.listing.run_id == context.run_id else None
+        question = just_asked if just_asked and just_asked.kind == "clarify" else None
+        return listing.search(state.but(asked=asked, choosing=True), context, question, action="recommend")
     # Judged afresh, since the list on screen may be an unconfirmed one, or from an earlier search.
     must, names = state.constraints.must, context.names
     matches = [one for one in chosen(arguments, context) if not objection(one.live, must, names)]

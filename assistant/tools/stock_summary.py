@@ -22,6 +22,8 @@ def summarise_stock(arguments: SummariseStock, context: ToolContext) -> Outcome:
     narrowed = arguments.values or (arguments.min, arguments.max) != (None, None)
     if name is None and (narrowed or arguments.pick):
         raise ToolError("invalid_input", "values, min, max and pick need a field, other than needs")
+    if arguments.without and not arguments.values:
+        raise ToolError("invalid_input", "without needs values")
     rows = query.matching(context.state.constraints.must, names)
     summary = Summary(total=rows.count())
     if name is None or not summary.total:
@@ -51,9 +53,13 @@ def _wanted(arguments: SummariseStock, name: str, context: ToolContext) -> Condi
     if name == "make_model":
         values = [context.names.spelling_of(value) or value for value in values]
     try:
-        return Change(op="set", field=name, values=values, min=arguments.min, max=arguments.max).wanted()
+        wanted = Change(op="set", field=name, values=values, min=arguments.min, max=arguments.max).wanted()
+        if arguments.without:
+            wanted = Condition(min=wanted.min, max=wanted.max, none=wanted.wanted)
+            wanted.check(name)
     except ValueError as error:
         raise ToolError("invalid_input", f"those values or bounds do not fit {name}") from error
+    return wanted
 
 
 def _spread(summary: Summary, rows: query.Rows, arguments: SummariseStock, context: ToolContext) -> Summary:
