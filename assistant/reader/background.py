@@ -251,7 +251,7 @@ def _opens_wish(mention: Mention, clause: Clause) -> bool:
         and clause.beside(mention, 1).text.endswith("ing")
     ):
         return True
-    if mention.text == "back to" or clause.beside(mention, -1).text in ("i was", "we were", "were"):
+    if mention.text == "back to" or clause.beside(mention, -1).text in ("i was", "were"):
         return not clause.has_word("was", "past")
     if mention.text in ("wants", "wanted", "needs", "needed"):
         # "The garage wants £900" and "it needs a clutch" go on with the story.
@@ -279,7 +279,7 @@ def _survives(mention: Mention, clause: Clause) -> bool:
     ):
         return True
     if mention.has("not", "except") and mention.kind == "value" and not clause.has_word("stranger"):
-        return any(cue.text not in ("not", "never", "did not", "could not", "would not") for cue in mention.cues)
+        return any(cue.text not in ("not", "never", "could not", "would not") for cue in mention.cues)
     if mention.kind == "value" and mention.field == "location":
         lead = clause.mentions[max(clause.mentions.index(mention) - 2, 0) :]
         return (

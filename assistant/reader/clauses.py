@@ -2,7 +2,8 @@
 
 from itertools import takewhile
 
-from assistant.reader.mention import BOUNDS, Clause, Mention, is_substance, silence
+from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention, is_substance, silence
+from search.fields import RANGES
 
 SENTENCE_ENDS = (".", "!", "?", "\n", ";")
 PAUSES = (",", "-", "(", ")", ":")
@@ -13,6 +14,7 @@ _OPERATIONS = ("only", "also", "remove", "drop", "needless", "replaced", "not", 
 
 def split_clauses(mentions: list[Mention]) -> list[Clause]:
     clauses = [Clause([], 0)]
+    bullets = _bullets(mentions)
     for index, mention in enumerate(mentions):
         current = clauses[-1]
         if mention.kind == "mark" and mention.value in SENTENCE_ENDS:
@@ -21,12 +23,12 @@ def split_clauses(mentions: list[Mention]) -> list[Clause]:
         elif mention.kind == "mark" and mention.value in PAUSES:
             if mention.value == ":":
                 _read_as_heading(current)
-            if not (mention.value in ":-" and _is_label(current)):
+            if not (mention.value in (":", "-") and _is_label(current)):
                 clauses.append(Clause([], current.sentence, mention.value))
         elif mention.text == "/" and ":" in [one.text for one in mentions[index + 2 : index + 3]]:
             # "Budget: 18k / miles: 70k".
             clauses.append(Clause([], current.sentence, ","))
-        elif _is_bullet(mentions, index):
+        elif mention in bullets:
             continue
         elif _starts_clause(mentions, index, current):
             clauses.append(Clause([mention], current.sentence, mention.value))
@@ -63,11 +65,19 @@ def _is_a_preamble(mention: Mention) -> bool:
     return mention.is_word("filler", "and", "but", "so") and not subject
 
 
-def _is_bullet(mentions: list[Mention], index: int) -> bool:
-    """The "1)" or "2." that numbers a line of a list."""
-    starts_line = index == 0 or mentions[index - 1].text in ("\n", ":")
-    following = [one.text for one in mentions[index + 1 : index + 3]]
-    return starts_line and mentions[index].text in "123456789" and len(following) == 2 and following[0] in (")", ".")
+def _bullets(mentions: list[Mention]) -> set[Mention]:
+    """The "1)" and "2." that number a list. "Seats: 7." and "owners: 1." are figures."""
+    found: list[Mention] = []
+    padded = [EDGE, EDGE, *mentions]
+    for label, before, number, after in zip(padded, padded[1:], mentions, mentions[1:-1], strict=False):
+        if before.kind != "mark" or not number.text.isdecimal() or after.text not in (")", "."):
+            continue
+        starts_line = before is EDGE or before.text == "\n"
+        first = number.text == "1" and (starts_line or (before.text == ":" and label.field not in RANGES))
+        first |= starts_line and after.text == ")"
+        if first or (found and before.text != ":" and 0 < int(number.text) - int(found[-1].text) <= 1 + starts_line):
+            found.append(number)
+    return set(found)
 
 
 def _read_as_heading(label: Clause) -> None:
@@ -177,7 +187,9 @@ def _brings_a_subject(mentions: list[Mention], index: int) -> bool:
     mention = mentions[index]
     if not mention.opens_with("subject") or mention.kind == "after" or mentions[index - 1].is_a("link"):
         return False
-    if mention.text == "had" and (mentions[index - 1].kind != "value" or mentions[index - 2].kind == "my"):
+    if mention.text == "had" and (
+        mentions[index - 1].kind != "value" or (index > 1 and mentions[index - 2].kind == "my")
+    ):
         return False
     rest = _rest_of_run(mentions, index) if mention.kind != "value" else []
     return any(is_substance(one) or one.is_word("past", "was") or one.says("own") for one in rest)

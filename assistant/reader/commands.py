@@ -1,10 +1,13 @@
 """Undo, start over and show more."""
 
-from assistant.reader.mention import BOUNDS, UNKNOWN, Clause, Mention, mentions_in
+from assistant.reader.mention import BOUNDS, UNKNOWN, Clause, Mention, mentions_in, silence
 from assistant.reader.retractions import takes_itself_back
 from assistant.tools.inputs import MoreResults, ResetSearch, ShowUnconfirmed, SmallTalk, UndoSearch
 from assistant.tools.state import ChatState
 from search.constraints import Constraints, Frozen
+
+MOST_UNDONE = 10
+_TIMES = {"twice": 2, "thrice": 3}
 
 
 def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
@@ -16,30 +19,48 @@ def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
     if takes_itself_back(clauses, state) and not any(clause.targets and not clause.handled for clause in clauses):
         return [SmallTalk(topic="acknowledge")]
     said = mentions_in(clauses)
-    wishing = any(one.is_target and one.text != "one step" for one in said)
+    counts = {one: count for clause in clauses for one in clause.mentions if (count := _steps_counted(one, clause))}
+    undos: list[Frozen] = [UndoSearch()] * max(counts.values(), default=1)
+    wishing = any(one.is_target and one not in counts for one in said)
     if (
         not wishing
         and all(one.value != "reset" for one in said)
         and (asked := next(filter(_asks_for_the_search_before, clauses), None))
     ):
         asked.handled = True
-        return [UndoSearch()]
+        return undos
     for clause in clauses:
         for mention in clause.of_kind("intent") if not clause.handled else ():
+            if mention.value in ("undo", "retract"):
+                silence(*(one for one in clause.mentions if one in counts))
             found = _command(mention, clause, wishing=wishing, last=mention is said[-1])
             # "Go back to how it was" says undo twice and means it once.
             steps += [one for one in found if one not in steps]
     if UndoSearch() in steps:
         _set_aside_reasons(clauses)
-    return [ResetSearch()] if ResetSearch() in steps else steps[:3]
+        steps = [*undos, *(one for one in steps if one != UndoSearch())]
+    return [ResetSearch()] if ResetSearch() in steps else steps
+
+
+def _steps_counted(mention: Mention, clause: Clause) -> int:
+    """The count in "undo twice", "three steps back" or "undo the last 2 changes". Otherwise 0."""
+    amount, before = mention.amount, clause.beside(mention, -1)
+    if not (amount or mention.text in _TIMES):
+        return 0
+    undoing = [one for one in clause.of_kind("intent") if one.value in ("undo", "retract")]
+    if not (undoing or any(one.includes("taking_back") for one in clause.mentions)):
+        return 0
+    if not amount:
+        return _TIMES[mention.text]
+    alone = all(one.kind in ("word", "talk") or one.is_a("step") for one in clause.after(mention))
+    counted = mention.includes("step") or (amount.is_bare and before in undoing and alone)
+    return int(amount.value) if counted and amount.value <= MOST_UNDONE else 0
 
 
 def _set_aside_reasons(clauses: list[Clause]) -> None:
     """“Undo, the Innova is not final” says why, and asks for nothing more."""
     for clause in clauses:
-        stated = any(
-            one.is_word("it", "was") or one.text in ("is", "are", "is not", "are not") for one in clause.mentions
-        )
+        stated = any(one.is_word("it", "was") or one.text in ("is", "are") for one in clause.mentions)
         clause.handled |= (
             stated and not clause.says("want", "firm", "soft", "ok", *BOUNDS) and not clause.of_kind("amount")
         )
@@ -85,8 +106,7 @@ def _command(mention: Mention, clause: Clause, *, wishing: bool, last: bool) -> 
         points_back = mention.text.endswith(" it") and last
         mention.kind, mention.value = ("before", "drop") if points_back else ("word", "correction")
     elif mention.value in ("undo", "retract"):
-        twice = any(one.text in ("twice", "two steps", "2 steps", "two times") for one in following)
-        steps = [UndoSearch()] * (2 if twice else 1)
+        steps = [UndoSearch()]
     elif mention.value == "reset":
         steps = [ResetSearch()]
     elif mention.value == "more" and not wishing and not clause.of_kind("position", "pointer"):

@@ -6,8 +6,9 @@ from search.markets import Market
 
 def settle_homonyms(mentions: list[Mention], market: Market) -> None:
     for index, mention in enumerate(mentions):
-        before, after = mentions[index - 1], (mentions[index + 1 : index + 2] or [EDGE])[0]
-        if index and mention.kind == "field" and before.kind == "value" and before.field == mention.field:
+        earlier, before = [EDGE, EDGE, *mentions[max(index - 2, 0) : index]][-2:]
+        after = (mentions[index + 1 : index + 2] or [EDGE])[0]
+        if mention.kind == "field" and before.kind == "value" and before.field == mention.field:
             # "White colour" is just white.
             mention.kind, mention.value, mention.field = "word", "filler", ""
         elif (
@@ -15,25 +16,24 @@ def settle_homonyms(mentions: list[Mention], market: Market) -> None:
         ):
             # "The colour white".
             mention.kind, mention.value, mention.field = "word", "filler", ""
-        elif mention.kind == "value" and not _is_meant_as_value(mention, before if index else EDGE, after, market):
+        elif mention.kind == "value" and not _is_meant_as_value(mention, before, after, market):
             mention.kind, mention.value, mention.field = "content", "", ""
             if mention.text in ("new", "stick"):
                 mention.kind, mention.value = "word", "filler"
         elif (
             mention.text == "at"
-            and index
-            and (before.kind == "value" or (before.text == ":" and mentions[index - 2].field == "transmission"))
+            and (before.kind == "value" or (before.text == ":" and earlier.field == "transmission"))
             and (after.kind == "mark" or after.text in ("only", "under"))
         ):
             # "Swift AT".
             mention.kind, mention.field, mention.value = "value", "transmission", "automatic"
-        elif index and (mention.kind, mention.value) == ("unlimited", "year") and before.amount:
+        elif (mention.kind, mention.value) == ("unlimited", "year") and before.amount:
             # "A year older is fine".
             mention.kind, mention.value = "after", "down"
-        elif mention.text in ("make", "trim") and _is_a_verb(before if index else EDGE, after):
+        elif mention.text in ("make", "trim") and _is_a_verb(before, after):
             mention.kind, mention.value = ("word", "filler") if mention.text == "make" else ("before", "down")
             mention.field = ""
-        elif mention.text == "condition" and index and before.text in ("that", "this"):
+        elif mention.text == "condition" and before.text in ("that", "this"):
             mention.kind, mention.value, mention.field = "word", "filler", ""
         elif (
             mention.kind == "leaning"

@@ -20,8 +20,10 @@ def unused_spans(clauses: list[Clause]) -> list[Span]:
         if any(one.kind == "talk" and one.value == "goodbye" for one in clause.mentions) and not clause.targets:
             # What follows is a signature.
             break
-        if clause.handled:
-            spans += [(one.start, one.end) for one in clause.mentions if one.has("unanswered")]
+        if clause.unanswered:
+            spans.append((clause.mentions[0].start, clause.mentions[-1].end))
+        elif clause.handled:
+            spans += [one.span for one in clause.mentions if one.has("unanswered")]
         elif acted and not first_item and _is_beside_the_point(clause, begun):
             continue
         elif lost := [one for one in clause.mentions if one in first_item or _is_lost(one, clause, begun)]:
@@ -65,7 +67,9 @@ def _is_lost(mention: Mention, clause: Clause, begun: bool) -> bool:
         return _is_wished(mention, clause) or not (remark or _tells_a_story(clause))
     if mention.amount:
         bounded = mention.has(*BOUNDS, *SHIFTS, "about", "not")
-        return mention.field != "aside" and (bounded or not mention.amount.is_bare or bool(mention.field))
+        # In brackets it is an age or a number in a list.
+        alone = clause.opener != "(" and all(one is mention or one.text == "please" for one in clause.mentions)
+        return mention.field != "aside" and (bounded or alone or not mention.amount.is_bare or bool(mention.field))
     if mention.kind == "field":
         return mention.field not in ("make_model", "sort", "monthly") and _is_open_field(mention, clause)
     if mention.kind == "strange":

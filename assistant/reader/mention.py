@@ -93,6 +93,8 @@ class Clause:
     background: bool = False
     # Taken as a question or a command, and so no wish.
     handled: bool = False
+    # Taken as a question that then got no answer, and so named back.
+    unanswered: bool = False
 
     @property
     def targets(self) -> list[Mention]:
@@ -125,8 +127,19 @@ class Clause:
         return self.mentions[index] if 0 <= index < len(self.mentions) else EDGE
 
 
+class _Edge(Mention):
+    """Every message shares the one edge, so it forgets whatever a rule does to it."""
+
+    roles = property(lambda _self: set())
+    cues = property(lambda _self: [])
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not hasattr(self, name):
+            super().__setattr__(name, value)
+
+
 # What stands beyond either end of a clause.
-EDGE = Mention("mark", "", "", "", 0, 0, {})
+EDGE: Mention = _Edge("mark", "", "", "", 0, 0, {})
 
 
 def is_substance(mention: Mention) -> bool:

@@ -1,13 +1,14 @@
 """Questions and requests about the vehicles on screen, and about the stock as a whole."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from assistant.reader.bounds import bounds_of
 from assistant.reader.contract import Context
 from assistant.reader.drafts import field_of
 from assistant.reader.mention import BOUNDS, EDGE, FORGETTING, UNKNOWN, Clause, Mention, mentions_in
-from assistant.reader.references import References
+from assistant.reader.references import References, has_value
 from assistant.tools.inputs import (
     PAGE_SIZE,
     AskShopper,
@@ -25,6 +26,7 @@ from search.changes import Change
 from search.constraints import Frozen
 from search.fields import FIELDS, RANGES, SORTS
 
+MOST_REQUESTS = 4
 _WHICH_ONE = ("which is", "which one", "which has")
 # The field that each compares, and in which direction.
 _COMPARED = {
@@ -36,6 +38,11 @@ _COMPARED = {
     "newer than": ("year", 1),
     "older than": ("year", -1),
 }
+
+
+class Request(NamedTuple):
+    call: Frozen
+    clauses: list[Clause]
 
 
 @dataclass
@@ -57,6 +64,7 @@ class Sentence:
         self.points_at_all = any(one.kind == "pointer" and one.value == "all" for one in self.mentions)
         self.intents = {one.value for one in self.mentions if one.kind == "intent"}
         self.question = any(clause.question or clause.of_kind("ask") for clause in self.clauses)
+        self.asks = self.question or bool(self.intents & {"describe", "compare", "recommend"})
         self.references = References(self.clauses, self.context, self.intents, self.earlier)
 
     def request(self) -> Frozen | None:
@@ -97,6 +105,7 @@ class Sentence:
             request = Shortlist(action="show")
         elif self.intents & {"save", "unsave", "saved"} and (positions or self.references.points):
             removing = "unsave" in self.intents or any(one.says("remove") for one in self.mentions)
+            removing |= any(one.text == "do not" and verb.value == "save" for one, verb in pairwise(self.mentions))
             request = Shortlist(action="remove" if removing else "add", positions=chosen)
             request = request if chosen else AskShopper(topic="which_vehicle")
         elif "test_drive" in self.intents:
@@ -116,11 +125,10 @@ class Sentence:
         if vehicle and len(positions) == 1 and (changes := self._relative_to(vehicle)):
             self._take(own)
             return ChangeSearch(changes=changes)
-        asks = self.question or self.intents & {"describe", "compare", "recommend"}
         wishes = any(clause.targets for clause in self.clauses if clause not in own)
-        if not asks and (wishes or any(one.kind == "leaning" for one in self.mentions)):
+        if not self.asks and (wishes or any(one.kind == "leaning" for one in self.mentions)):
             return None
-        if not asks and any(one.says("not", "remove") for one in mentions_in(own)):
+        if not self.asks and any(one.says("not", "except", "remove") for one in mentions_in(own)):
             # "I don't like the first one".
             self._take(own)
             return SmallTalk(topic="acknowledge")
@@ -160,11 +168,47 @@ class Sentence:
         pick: Extreme | None = None
         if len(positions) != 1 and (extreme := _extreme(mentions)):
             fields, pick = list(dict.fromkeys([extreme[0], *fields])), extreme[1]
+        if any(one.kind in ("sort", "leaning") and _is_denied(one) for one in mentions):
+            # "Which is not the cheapest?" gets the figures.
+            pick = None
+        # The tool knows only wanted values, so the other conditions choose the vehicles that it is asked about.
+        sifting = pick is not None or self.opener.text.startswith("which")
+        named = [one for one in mentions if one.kind in ("value", "amount")]
+        conditions = [one for one in named if _is_denied(one) or (sifting and _is_beyond_the_tool(one))]
+        # "No, it's automatic" would answer "is it not a manual?" both ways, so a choice is just stated.
+        stated = _asked_values([one for one in conditions if pick or one.field not in ("features", "tags")])
+        if sifting and conditions:
+            meeting = self._meeting(conditions, positions)
+            # Where none will do, the facts of them all show that.
+            positions, pick = (meeting, pick) if meeting else (positions, None)
+            stated = [one for one in stated if meeting or one not in FIELDS["features"].values]
+        values = [value for value in values if value not in stated]
         state = self.context.state
         follows_up = self.mentions[0].is_word("and") or self.mentions[0].text in ("what about", "how about")
         if follows_up and not fields and not self.intents:
             fields, values = list(state.last_asked_fields), list(state.last_asked_values)
         return DescribeVehicles(positions=positions[:PAGE_SIZE], fields=fields[:30], values=values[:30], pick=pick)
+
+    def _meeting(self, conditions: list[Mention], positions: list[int]) -> list[int]:
+        """Those of the vehicles, or else of the page, that meet the conditions."""
+        vehicles = [one for one in self.context.shown if one.position in positions or not positions]
+        makes = [one for one in conditions if one.field == "make_model" and not _is_denied(one)]
+        for mention in conditions:
+            if bounds := self._bounds(mention):
+                vehicles = [one for one in vehicles if _is_within(one.values.get(mention.field), *bounds)]
+            elif mention in makes:
+                vehicles = [one for one in vehicles if any(has_value(one, make) for make in makes)]
+            elif mention.kind == "value" and mention.field not in ("location", "trim", "needs"):
+                vehicles = [one for one in vehicles if not has_value(one, mention)]
+            else:
+                mention.roles.add("unanswered")
+        return [one.position for one in vehicles if one.position]
+
+    def _bounds(self, figure: Mention) -> tuple[int | None, int | None] | None:
+        """“Not over 20k” is a bound. “Not 2020” is none."""
+        if not figure.amount or figure.field not in RANGES or (_is_denied(figure) and not figure.has(*BOUNDS)):
+            return None
+        return bounds_of(figure, self.context.names.market, self.context.today)
 
     def _weighs_a_need(self) -> bool:
         """“Which is more reliable?” asks about the list, and adds no wish."""
@@ -215,18 +259,27 @@ class Sentence:
         return not any(one.kind in ("content", "strange", "topic", "talk") for one in self.mentions)
 
     def _count(self, name: str | None, targets: list[Mention]) -> Frozen | None:
-        figure = next((one for one in targets if one.amount and one.field in RANGES), None)
-        if figure:
-            low, high = bounds_of(figure, self.context.names.market, self.context.today)
-            return SummariseStock(field=figure.field, min=low, max=high)
         if not targets and any(one.kind in UNKNOWN for one in self.mentions):
             return None
-        return SummariseStock(field=name, values=_asked_values(targets)[:30])
+        bounds = {one: found for one in targets if (found := self._bounds(one))}
+        values = [one for one in targets if one.kind == "value"]
+        wanted = [one for one in values if not _is_denied(one)]
+        counted = wanted or [one for one in values if one.field != "location"]
+        for one in targets:
+            if one.kind == "wish" or (one.kind in ("value", "amount") and one not in (*counted, *bounds)):
+                one.roles.add("unanswered")
+        if bounds:
+            lows, highs = ([end for end in ends if end is not None] for ends in zip(*bounds.values(), strict=True))
+            field = next(iter(bounds)).field
+            return SummariseStock(field=field, min=max(lows, default=None), max=min(highs, default=None))
+        return SummariseStock(field=name, values=_asked_values(counted)[:30], without=bool(counted and not wanted))
 
 
-def read_requests(text: str, clauses: list[Clause], context: Context) -> list[Frozen]:
-    requests: list[Frozen] = []
+def read_requests(text: str, clauses: list[Clause], context: Context) -> list[Request]:
+    requests: list[Request] = []
     named: list[int] = []
+    # The overview of a vehicle that was only mentioned.
+    unasked = None
     sorting = any(
         one.says("sort") or one.field == "sort" or one.is_word("to_the_top")
         for clause in clauses
@@ -237,11 +290,16 @@ def read_requests(text: str, clauses: list[Clause], context: Context) -> list[Fr
             sentence = Sentence(text, open_clauses, context, named, sorting)
             if request := sentence.request():
                 # "I like the first. Does it tow?" gets one answer.
-                requests = [one for one in requests if one not in (request, DescribeVehicles(positions=named))]
-                requests.append(request)
+                requests = [one for one in requests if one.call not in (request, unasked)]
+                requests.append(Request(request, [clause for clause in open_clauses if clause.handled]))
+                unasked = None if sentence.asks else DescribeVehicles(positions=sentence.references.positions)
             named = sentence.references.positions or named
+    for extra in requests[MOST_REQUESTS:]:
+        for clause in extra.clauses:
+            clause.unanswered = True
+    del requests[MOST_REQUESTS:]
     if any(one.value == "recommend" for clause in clauses if not clause.handled for one in clause.of_kind("intent")):
-        requests.append(Recommend())
+        requests.append(Request(Recommend(), []))
     return requests
 
 
@@ -253,6 +311,18 @@ def _alike(vehicle: Facts, quote: str) -> list[Change]:
             strength = "must" if name == "body" else "prefer"
             changes.append(Change(op="set", field=name, strength=strength, values=[value], quote=quote))
     return changes
+
+
+def _is_denied(mention: Mention) -> bool:
+    return mention.has("not", "except")
+
+
+def _is_beyond_the_tool(mention: Mention) -> bool:
+    return bool(mention.amount and mention.field in RANGES) or (mention.kind, mention.field) == ("value", "make_model")
+
+
+def _is_within(figure: object, low: int | None, high: int | None) -> bool:
+    return isinstance(figure, int) and (low is None or low <= figure) and (high is None or figure <= high)
 
 
 def _asked_fields(mentions: list[Mention]) -> list[str]:

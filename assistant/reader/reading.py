@@ -11,7 +11,7 @@ from assistant.reader.last_resort import last_resort
 from assistant.reader.leftovers import MAX_QUOTES, unused_spans
 from assistant.reader.mention import UNKNOWN, Clause, Mention
 from assistant.reader.mentions import find_mentions
-from assistant.reader.questions import read_requests
+from assistant.reader.questions import Request, read_requests
 from assistant.reader.roles import assign_roles
 from assistant.reader.spelling import mend
 from assistant.reader.talk import is_other_script, set_aside_talk, topics
@@ -36,7 +36,6 @@ from search.names import StockNames
 from search.places import place_for_postcode
 
 MAX_CHANGES = 60
-MAX_REQUESTS = 4
 HIGHEST_PAYMENT = 10_000_000
 
 
@@ -62,25 +61,32 @@ def read(text: str, context: Context) -> Reading:
     mark_background(clauses)
     weigh_verdicts(clauses, context.state.constraints)
     Measurer(clauses, context.state, context.names.market).settle()
-    requests = read_requests(text, clauses, context)[:MAX_REQUESTS]
+    requests = read_requests(text, clauses, context)
     held = Constraints() if ResetSearch() in steps else context.state.constraints
     changes = Wisher(text, clauses, context, held).changes()
     acts = [*_search_steps(steps, changes, requests), *_payments(text, clauses), *_others(requests, changes)]
-    acts += topics(clauses)[:MAX_REQUESTS]
-    return _conclude(text, clauses, [*acts, *talk], context)
+    return _conclude(text, clauses, [*acts, *topics(clauses), *talk], context)
 
 
-def _search_steps(steps: list[Frozen], changes: list[Change], requests: list[Frozen]) -> list[Frozen]:
-    changes = [*(change for one in requests if isinstance(one, ChangeSearch) for change in one.changes), *changes]
+def _search_steps(steps: list[Frozen], changes: list[Change], requests: list[Request]) -> list[Frozen]:
+    changes = [*(change for one, _ in requests if isinstance(one, ChangeSearch) for change in one.changes), *changes]
     # A radius needs its city to be there first.
     changes.sort(key=lambda change: change.field == "location" and change.op == "set" and not change.values)
     return [*steps, ChangeSearch(changes=changes[:MAX_CHANGES])] if changes else steps
 
 
-def _others(requests: list[Frozen], changes: list[Change]) -> list[Frozen]:
-    """A message that says what it wants is answered with matches, and needs no questionnaire."""
-    skipped = (ChangeSearch, Recommend, AskShopper) if changes else (ChangeSearch,)
-    return [request for request in requests if not isinstance(request, skipped)]
+def _others(requests: list[Request], changes: list[Change]) -> list[Frozen]:
+    """A message that says what it wants is answered with matches, and needs no questionnaire. A town is not enough."""
+    described = any(change.field != "location" for change in changes)
+    others = []
+    for request, clauses in requests:
+        if changes and isinstance(request, AskShopper):
+            # The list that "which one?" would ask about is being replaced.
+            for clause in clauses:
+                clause.unanswered = clause.question and any(not one.has("background") for one in clause.targets)
+        elif not isinstance(request, (ChangeSearch, Recommend) if described else ChangeSearch):
+            others.append(request)
+    return others
 
 
 def _payments(text: str, clauses: list[Clause]) -> list[Frozen]:

@@ -19,9 +19,15 @@ class References:
         self.mentions = mentions_in(clauses)
         self.used: list[Mention] = []
         self.positions: list[int] = []
+        spared: list[int] = []
         for index, mention in enumerate(self.mentions):
             if not mention.has("background") or (mention.kind == "position" and clauses[0].question):
-                self._note(mention, self._positions_at(index))
+                self._note(mention, found := self._positions_at(index))
+                spared += found if found and self._is_left_out(index) else []
+        if spared:
+            page = [facts.position for facts in context.shown if facts.position]
+            kept = [one for one in self.positions if one not in spared]
+            self.positions = kept or [one for one in self.compared() or page if one not in spared]
         pointers = [one for index, one in enumerate(self.mentions) if self._points_at_one(index)]
         # It says "it" or "that one", whether or not we can tell which that is.
         self.points = bool(pointers)
@@ -91,6 +97,12 @@ class References:
         if mention.kind in ("value", "sort", "leaning") and self.context.shown:
             return self._described(index)
         return []
+
+    def _is_left_out(self, index: int) -> bool:
+        """“All but the first”, and “save 1 but not 2 or 3”."""
+        while (one := self._at(index)) in self.used or one.is_word("and", "or") or one.text in ("the", "#", "number"):
+            index -= 1
+        return one.says("except") or (one.text == "not" and self._at(index - 1).is_word("but", "and"))
 
     def _is_asking(self) -> bool:
         return bool(self.intents & _ABOUT_VEHICLES) or any(one.kind == "ask" for one in self.mentions)
@@ -184,14 +196,13 @@ class References:
 
 def _narrowed(vehicles: list[Facts], mention: Mention) -> list[Facts]:
     if mention.kind == "value":
-        return [facts for facts in vehicles if _is(facts, mention.field, mention.value)]
+        return [facts for facts in vehicles if has_value(facts, mention)]
     order = SORTS[mention.value]
     known = [(value, facts) for facts in vehicles if isinstance(value := facts.values.get(order.field), int)]
     return [(max if order.descending else min)(known, key=lambda pair: pair[0])[1]] if known else []
 
 
-def _is(facts: Facts, name: str, value: str) -> bool:
-    if name == "make_model":
-        return f"{facts.make} {facts.model} ".startswith(f"{value} ")
-    held = facts.values.get(name)
-    return value in held if isinstance(held, tuple) else held in (value, *value.split())
+def has_value(facts: Facts, mention: Mention) -> bool:
+    if mention.field == "make_model":
+        return f"{facts.make} {facts.model} ".startswith(f"{mention.value} ")
+    return any(facts.lists(mention.field, value) for value in (mention.value, *mention.value.split()))

@@ -96,7 +96,7 @@ def _of_a_verdict(word: Word) -> Sense | None:
         return "after", "instead"
     if word.after is EDGE and word.text == "either" and word.before.says("ok"):
         return "after", "also"
-    if word.after is EDGE and word.text == "best" and any("like" in one.text for one in word.earlier):
+    if word.after is EDGE and word.text == "best" and any(one.includes("liking") for one in word.earlier):
         return "after", "soft"
     return None
 

@@ -1,5 +1,6 @@
 """Requests other than wishes, replies to questions, staff's words, and what holds for any text."""
 
+import dataclasses
 import re
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.reader import figures_in, warm
+from assistant.reader.mention import EDGE, silence
 from assistant.reader.vocabulary import DATA, expand, language, vocabulary
 from assistant.tools import inputs as tools
 from assistant.tools.state import Option, Question
@@ -37,6 +39,18 @@ from tests.assistant.reader.chat import NAMES, TODAY, Chat, after, names_of
         ("which would you pick?", tools.Recommend()),
         ("which cities?", tools.SummariseStock(field="location")),
         ("how many are automatic?", tools.SummariseStock(field="transmission", values=["automatic"])),
+        ("how many aren't automatic?", tools.SummariseStock(field="transmission", values=["automatic"], without=True)),
+        ("how many have no sunroof", tools.SummariseStock(field="features", values=["sunroof"], without=True)),
+        ("how many are not over 20k?", tools.SummariseStock(field="price", max=20_000)),
+        ("how many are over 10k and under 20k?", tools.SummariseStock(field="price", min=10_000, max=20_000)),
+        ("which of these aren't red?", tools.DescribeVehicles(positions=[1, 3, 4], fields=["colour"])),
+        ("which of these are not sedans?", tools.DescribeVehicles(fields=["body"])),
+        ("is the first one not a manual?", tools.DescribeVehicles(positions=[1], fields=["transmission"])),
+        ("which of these is not the cheapest?", tools.DescribeVehicles(fields=["price"])),
+        ("compare all but the first", tools.DescribeVehicles(positions=[2, 3, 4])),
+        ("save the first but not the second", tools.Shortlist(action="add", positions=[1])),
+        ("don't save the first one", tools.Shortlist(action="remove", positions=[1])),
+        ("I like the first. What year is it?", tools.DescribeVehicles(positions=[1], fields=["year"])),
         ("what's your dearest?", tools.SummariseStock(field="price", pick="highest")),
         ("show more", tools.MoreResults()),
         ("save the first two", tools.Shortlist(action="add", positions=[1, 2])),
@@ -59,6 +73,86 @@ from tests.assistant.reader.chat import NAMES, TODAY, Chat, after, names_of
 )
 def test_a_request_becomes_its_one_call(script, expected):
     assert after("us", script).calls == [expected]
+
+
+@pytest.mark.parametrize(
+    ("script", "among"),
+    [
+        ("which of these is the cheapest that isn't blue?", [1, 2, 4]),
+        ("which of these is the cheapest that isn't a Mazda or a Honda?", [1, 4]),
+        ("which of these is the cheapest Toyota or Kia?", [1, 4]),
+        ("which of these is the cheapest over 19k?", [1, 4]),
+        ("which is the cheapest except the third one?", [1, 2, 4]),
+        ("compare 1, 2 and 3 >> which is cheapest apart from #3?", [1, 2]),
+    ],
+)
+def test_a_pick_is_made_among_those_that_meet_its_conditions(script, among):
+    [asked] = after("us", script).calls
+    assert (asked.positions, asked.fields[0], asked.pick, asked.values) == (among, "price", "lowest", [])
+
+
+def test_a_second_question_does_not_displace_the_first():
+    assert after("us", "compare 1 and 2. what's the mileage on 3 and 4?").calls == [
+        tools.DescribeVehicles(positions=[1, 2]),
+        tools.DescribeVehicles(positions=[3, 4], fields=["mileage"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "unused"),
+    [
+        ("37, help me choose", "37"),
+        ("which cities? 40", "40"),
+        ("suv please. 40", "40"),
+        ("how many are not in Dallas?", "not in Dallas"),
+        ("how many are not 2020?", "not 2020"),
+        ("how many have a sunroof but no leather?", "no leather"),
+        ("how many have a V8?", "V8"),
+        ("does it have a sunroof? under 20k please", "does it have a sunroof"),
+        ("is #1 red? is #2 red? is #3 red? is #4 red? is #1 blue?", "is #1 blue"),
+    ],
+)
+def test_a_part_that_gets_no_answer_is_named(text, unused):
+    *answered, noted = after("us", text).calls
+    assert answered
+    assert noted == tools.NoteUnapplied(quotes=[unused])
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("go back one step", 1),
+        ("undo twice", 2),
+        ("undo two steps", 2),
+        ("go back 2 steps", 2),
+        ("two steps back", 2),
+        ("undo the last two changes", 2),
+        ("undo three times", 3),
+        ("undo 4", 4),
+        ("undo 500 times", 0),
+        ("go back to 2 owners", 0),
+    ],
+)
+def test_an_undo_takes_as_many_steps_as_it_counts(text, steps):
+    calls = after("us", text).calls
+    assert calls.count(tools.UndoSearch()) == steps
+    assert len(calls) == max(steps, 1)
+
+
+def test_no_rule_can_change_the_edge_that_messages_share():
+    blank = dataclasses.astuple(EDGE)
+    after("us", "with a Kia replace the")
+    EDGE.roles.add("not")
+    EDGE.roles |= {"background"}
+    EDGE.cues.append(EDGE)
+    EDGE.used = True
+    silence(EDGE)
+    assert dataclasses.astuple(EDGE) == blank == ("mark", "", "", "", 0, 0, {}, None, set(), [], False)
+
+
+def test_the_first_word_does_not_follow_the_last():
+    chat = after("us", "colour white, the")
+    assert (0, len("colour")) in chat.reading.understood
 
 
 def option(label, field, **details):

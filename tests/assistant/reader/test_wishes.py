@@ -6,6 +6,11 @@ from tests.assistant.reader.chat import after
 
 CASES = {
     "us": {
+        "budget: 23. suv please": "body.any=suv price.max=23000",
+        "seats: 7. suv please": "body.any=suv seats.min=7",
+        "owners: 1. suv please": "body.any=suv owners.max=1",
+        "needs: 1. suv, 2. awd": "body.any=suv drivetrain.any=awd",
+        "Requirements: (1) SUV (2) AWD": "body.any=suv drivetrain.any=awd",
         "trading my F-150 for a hybrid": "fuel.any=hybrid",
         "I'd like a sedan, my last one was an SUV": "body.any=sedan",
         "as long as it's automatic I don't care": "transmission.any=automatic",
