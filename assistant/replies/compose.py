@@ -31,7 +31,7 @@ def compose(
     reply = Reply()
     if searches:
         reply = Reply(
-            paragraphs=tuple(search_words.describe_search(searches, before, after, names, turn)),
+            paragraphs=tuple(dict.fromkeys(search_words.describe_search(searches, before, after, names, turn))),
             total=searches[-1].total,
             about=tuple(pick.vehicle.stock_id for pick in searches[-1].picks),
         )

@@ -201,7 +201,7 @@ def test_an_undo_in_the_same_turn_takes_back_only_that_turn(chat, three):
     chat("Kia")
     chat(action("both", BUDGET, UndoSearch()))
     assert chat.wishes == {"must": {"make_model": {"any": ["Kia"]}}}
-    assert chat(action("twice", UndoSearch(), UndoSearch())).paragraphs == (
+    assert chat(action("thrice", UndoSearch(), UndoSearch(), UndoSearch())).paragraphs == (
         "Back to all our stock. We have 3 vehicles, from $10,000.",
         "There is nothing to undo.",
     )
