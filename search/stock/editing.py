@@ -65,10 +65,7 @@ def fill_model(nameplate: Nameplate, values: Mapping[str, Any], who: str, *, rem
     if remember:
         Nameplate.objects.filter(pk=nameplate.pk).update(usual=nameplate.usual | values)
     vehicles = Vehicle.objects.filter(nameplate=nameplate, status__in=ON_SALE)
-    count = edit_vehicles(vehicles, lambda old: {name: values[name] for name in values if old[name] is None}, who)
-    # The chat remembers which fields are mostly blank for as long as the names stay the same.
-    names_changed()
-    return count
+    return edit_vehicles(vehicles, lambda old: {name: values[name] for name in values if old[name] is None}, who)
 
 
 def unlock(vehicles: QuerySet[Vehicle], names: Iterable[str] = FACTS) -> None:
@@ -138,7 +135,12 @@ def _change(vehicles: QuerySet[Vehicle], change: Callable[[Values], Values], who
             held = held_values(portion).values()
             history = change_vehicles([(old, change(old)) for old in held], who)
         count += len(history)
-        renamed = renamed or any(map(NAMING.intersection, history))
+        renamed = renamed or any(map(_outdates_names, history))
     if renamed:
         names_changed()
     return count
+
+
+def _outdates_names(changes: Values) -> bool:
+    # The chat also remembers which fields are mostly blank for as long as the names stay the same.
+    return any(name in NAMING or None in values or [] in values for name, values in changes.items())
