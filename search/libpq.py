@@ -3,6 +3,7 @@
 It is for SELECT alone: it joins a transaction that has begun, and begins none.
 """
 
+import uuid
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,12 +24,13 @@ class Reader:
 
     def rows_by_id(self, text: str, ids: Sequence[int]) -> list[tuple[Any, ...]]:
         """Run a statement that is planned once for each connection. `$1` is the array of ids."""
-        if text not in self.prepared:
-            name = f"forecourt_{len(self.prepared)}".encode()
+        # It is kept only once it has run: after a migration changes a column's type, it must be prepared anew.
+        if not (name := self.prepared.pop(text, None)):
+            name = uuid.uuid4().hex.encode()
             _checked(self.server.prepare(name, text.encode()))
-            self.prepared[text] = name
-        array = b"{%b}" % b",".join(b"%d" % pk for pk in ids)
-        return self._loaded(self.server.exec_prepared(self.prepared[text], [array]))
+        rows = self._loaded(self.server.exec_prepared(name, [b"{%b}" % b",".join(b"%d" % pk for pk in ids)]))
+        self.prepared[text] = name
+        return rows
 
     def _loaded(self, result: PGresult) -> list[tuple[Any, ...]]:
         self.adapter.set_pgresult(_checked(result))

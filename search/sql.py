@@ -19,7 +19,7 @@ class Sql(NamedTuple):
     params: tuple[Any, ...] = ()
 
     def rows(self) -> list[tuple[Any, ...]]:
-        _recorded.get([]).append({"sql": self.text, "params": list(self.params)})
+        _record(self.text, self.params)
         database = connections[DEFAULT_DB_ALIAS]
         if ON_SQLITE:
             with database.cursor() as cursor:
@@ -67,9 +67,10 @@ def rows_by_id(select: str, column: str, ids: Sequence[int]) -> list[tuple[Any, 
     """For a fixed statement, which PostgreSQL would take longer to plan than to run."""
     if ON_SQLITE:
         return sql(f"{select} WHERE {{}}", among(column, ids)).rows()
-    database = connections[DEFAULT_DB_ALIAS]
+    database, text = connections[DEFAULT_DB_ALIAS], f"{select} WHERE {column} = ANY($1)"
+    _record(text, ids)
     with database.wrap_database_errors:
-        return _reader(database).rows_by_id(f"{select} WHERE {column} = ANY($1)", ids)
+        return _reader(database).rows_by_id(text, ids)
 
 
 @contextmanager
@@ -81,6 +82,10 @@ def recording() -> Iterator[list[dict[str, Any]]]:
         yield statements
     finally:
         _recorded.reset(token)
+
+
+def _record(text: str, params: Sequence[Any]) -> None:
+    _recorded.get([]).append({"sql": text, "params": list(params)})
 
 
 def _reader(database: Any) -> "Reader":

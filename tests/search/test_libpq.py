@@ -43,6 +43,16 @@ def test_a_statement_is_prepared_once_and_outlives_a_rollback(connection):
     assert reader.rows("SELECT statement FROM pg_prepared_statements", []) == [(LISTED,)]
 
 
+def test_a_prepared_statement_recovers_from_a_change_of_column_type(connection):
+    reader, statement = Reader(connection), "SELECT trim FROM cars WHERE id = ANY($1)"
+    connection.execute("CREATE TEMPORARY TABLE cars AS SELECT 1 AS id, 'EX'::varchar(5) AS trim")
+    reader.rows_by_id(statement, [1])
+    connection.execute("ALTER TABLE cars ALTER trim TYPE varchar(9)")
+    with pytest.raises(psycopg.NotSupportedError):
+        reader.rows_by_id(statement, [1])
+    assert reader.rows_by_id(statement, [1]) == [("EX",)]
+
+
 def test_a_lost_connection_is_an_operational_error_each_time(connection):
     reader = Reader(connection)
     reader.rows_by_id(LISTED, [1])

@@ -12,6 +12,7 @@ from assistant.chat.actions import changing
 from assistant.models import Conversation, Run, Step
 from search.changes import Change
 from search.models import Vehicle
+from search.sql import recording
 from tests.assistant.chat.shopper import Shopper
 from tests.factories import add_vehicle
 
@@ -77,10 +78,10 @@ def test_a_position_counts_in_the_list_that_was_on_screen():
 def test_a_turn_makes_the_same_queries_whatever_the_cards_and_earlier_turns():
     def queries(shopper):
         shopper.say("under 50k")
-        with CaptureQueriesContext(connection) as captured:
+        with CaptureQueriesContext(connection) as captured, recording() as searches:
             shopper.say("under 40k", after=shopper.conversation.answered)
         # Opening a new minute's rate tally takes two more, whenever that falls.
-        return len([query for query in captured if "assistant_tally" not in query["sql"]])
+        return len([query for query in captured if "assistant_tally" not in query["sql"]]), len(searches)
 
     for _ in range(3):
         add_vehicle(tags=["tipper"])
