@@ -17,7 +17,6 @@ from search.installation import current_market
 from search.models import Nameplate, Status, Vehicle
 from search.stock import deriving, editing, gaps
 from search.stock.reporting import described, label, shown
-from search.wording import field_label
 
 MODELS_A_PAGE = 40
 
@@ -73,7 +72,7 @@ def missing_facts(model_admin: StockAdmin, request: HttpRequest) -> HttpResponse
             model_admin.report_changed(request, count)
             return redirect(request.get_full_path())
     plates = Nameplate.objects.in_bulk([row["nameplate"] for row in page])
-    counts = [(name, field_label(name, current_market()), count) for name, count in gaps.gap_counts().items()]
+    counts = [(name, label(name), count) for name, count in gaps.gap_counts().items()]
     return model_admin.page(
         request,
         "vehicle/gaps",

@@ -13,11 +13,11 @@ from django.utils.translation import gettext_lazy
 from search.admin import bulk, upkeep
 from search.admin.common import CHANGE_STOCK, IMPORT_STOCK, StockAdmin, require, who
 from search.admin.vehicle_form import VehicleForm
-from search.fields import CHOICES, FIELDS, RANGES
+from search.fields import CHOICES, RANGES
 from search.installation import current_market
 from search.models import Nameplate, Status, Vehicle
 from search.stock import editing, gaps
-from search.stock.reporting import listed, shown
+from search.stock.reporting import label, listed, shown
 from search.stock.saving import PLACE
 from search.wording import field_label, figure
 
@@ -32,7 +32,7 @@ class Missing(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         return [
             ("any", _("Anything essential")),
-            *((name, str(FIELDS[name].label)) for name in gaps.COUNTED),
+            *((name, label(name)) for name in gaps.COUNTED),
         ]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Vehicle]) -> QuerySet[Vehicle]:
@@ -50,7 +50,9 @@ class Make(admin.SimpleListFilter):
         return [(make, make) for make in stocked.order_by("make").values_list("make", flat=True).distinct()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Vehicle]) -> QuerySet[Vehicle]:
-        return queryset.filter(nameplate__make=self.value()) if self.value() else queryset
+        if self.value() in dict(self.lookup_choices):
+            return queryset.filter(nameplate__make=self.value())
+        return queryset.none() if self.value() else queryset
 
 
 @admin.register(Vehicle)

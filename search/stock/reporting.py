@@ -7,7 +7,9 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from search import wording
 from search.fields import FIELDS, RANGES
+from search.installation import current_market
 from search.models import Outcome, Status, StockImport, Vehicle
 from search.stock import batches
 from search.stock.saving import FACTS
@@ -17,6 +19,8 @@ SHOWN_WHEN_ADDED = ("price", "mileage", "body", "fuel", "transmission", "city")
 
 
 def label(name: str) -> str:
+    if name in FIELDS:
+        return wording.field_label(name, current_market())
     return str(getattr(Vehicle._meta.get_field(name), "verbose_name", name))
 
 

@@ -130,6 +130,14 @@ def test_search_and_filters(staff):
         page = staff.get(f"{LIST}?{query}")
         assert [vehicle.year for vehicle in page.context["cl"].result_list] == [year]
         assert "<b>Kia" not in page.text
+    assert not staff.get(f"{LIST}?of_make=%00").context["cl"].result_list
+
+
+def test_missing_facts_are_named_in_the_markets_words(staff, use_market):
+    use_market("uk")
+    add_vehicle(transmission=None)
+    page = staff.get(f"{LIST}missing/").text
+    assert ("Gearbox" in page, "Transmission" in page) == (True, False)
 
 
 def test_a_model_is_filled_at_once_and_later_arrivals_too(staff, tmp_path):
