@@ -100,9 +100,7 @@ def _comparables(nameplate: int, rows: list[_Row]) -> list[Comparable]:
             price = median(row.price * (1 + YEARLY_LOSS) ** (year - row.year) for row in peers)
             mileages = [row.mileage for row in peers if row.mileage is not None]
             mileage = round(median(mileages)) if mileages else None
-            found.append(
-                Comparable(nameplate_id=nameplate, year=year, count=len(peers), price=round(price), mileage=mileage)
-            )
+            found.append(Comparable(nameplate_id=nameplate, year=year, price=round(price), mileage=mileage))
     premiums = _premiums(rows, found)
     for comparable in found:
         comparable.premiums = premiums

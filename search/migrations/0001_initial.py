@@ -542,10 +542,7 @@ class Migration(migrations.Migration):
                 (
                     "nameplate",
                     models.ForeignKey(
-                        db_index=False,
-                        editable=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="search.nameplate",
+                        editable=False, on_delete=django.db.models.deletion.PROTECT, to="search.nameplate"
                     ),
                 ),
                 (
@@ -585,7 +582,6 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("year", models.SmallIntegerField()),
-                ("count", models.IntegerField()),
                 ("price", models.IntegerField()),
                 ("mileage", models.IntegerField(null=True)),
                 ("premiums", models.JSONField(default=dict)),
@@ -768,7 +764,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="vehicle",
             index=models.Index(
-                condition=models.Q(("status", "available"), _negated=True),
+                condition=models.Q(
+                    ("status", "reserved"), ("status", "sold"), ("status", "withdrawn"), _connector="OR"
+                ),
                 fields=["status"],
                 name="vehicle_unavailable",
             ),

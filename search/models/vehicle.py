@@ -21,6 +21,8 @@ class Status(models.TextChoices):
 
 
 ON_SALE = (Status.AVAILABLE, Status.RESERVED)
+# Spelled out, since SQLite matches neither NOT nor IN to a query for one status.
+UNAVAILABLE = Q(status="reserved") | Q(status="sold") | Q(status="withdrawn")
 
 
 class Nameplate(models.Model):
@@ -119,7 +121,7 @@ class Vehicle(models.Model):
     # Rises with each change, so that an edit made from a stale page is noticed.
     version = models.IntegerField(default=1, editable=False)
 
-    nameplate = models.ForeignKey(Nameplate, models.PROTECT, editable=False, db_index=False)
+    nameplate = models.ForeignKey(Nameplate, models.PROTECT, editable=False)
     location = models.ForeignKey(Location, models.PROTECT, null=True, editable=False, db_index=False)
     # The trim's folded words with a space on each side, so that a search matches whole words.
     trim_words = models.TextField(editable=False, default="")
@@ -131,7 +133,7 @@ class Vehicle(models.Model):
     class Meta:
         indexes = [
             *SEARCH_INDEXES,
-            models.Index(name="vehicle_unavailable", fields=["status"], condition=~Q(status="available")),
+            models.Index(name="vehicle_unavailable", fields=["status"], condition=UNAVAILABLE),
             models.Index(name="vehicle_samples", fields=["status"], condition=Q(is_sample=True)),
             models.Index(name="vehicle_by_vin", fields=["vin"]),
         ]
@@ -160,7 +162,6 @@ class Comparable(models.Model):
 
     nameplate = models.ForeignKey(Nameplate, models.CASCADE, db_index=False)
     year = models.SmallIntegerField()
-    count = models.IntegerField()
     price = models.IntegerField()
     mileage = models.IntegerField(null=True)
     # The factor on that price for each trim and fuel that the stock has enough of.

@@ -13,12 +13,12 @@ from search.constraints import Constraints
 from search.explain import split_preferences
 from search.fields import SORTS
 from search.installation import current_market, stock_names
-from search.models import Vehicle
+from search.models import Status, Vehicle
 from search.models.indexes import FACETED
 from search.recheck import objection, read_live
 from search.results import find
 from search.sql import Sql, recording
-from search.stock.editing import fill_model
+from search.stock.editing import edit_vehicles, fill_model
 from tests.factories import add_vehicle
 from tests.search import strategies
 
@@ -211,3 +211,21 @@ def test_a_field_is_no_longer_mostly_unlisted_once_staff_fill_it():
     assert relaxations.mostly_unlisted(seven_seats, stock_names()) == ["seats"]
     fill_model(nameplate, {"seats": 5}, "staff", remember=False)
     assert relaxations.mostly_unlisted(seven_seats, stock_names()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "wish", "known", "blank"),
+    [("fuel", {"any": ["petrol"]}, "petrol", None), ("features", {"all": ["sunroof"]}, ["sunroof"], [])],
+)
+def test_any_edit_that_fills_or_blanks_a_field_changes_whether_it_is_mostly_unlisted(name, wish, known, blank):
+    add_vehicle(**{name: blank})
+    for value, unlisted in ((blank, [name]), (known, []), (blank, [name])):
+        edit_vehicles(Vehicle.objects.all(), lambda _old, value=value: {name: value}, "staff")
+        assert relaxations.mostly_unlisted(Constraints(must={name: wish}), stock_names()) == unlisted
+
+
+@pytest.mark.parametrize("status", [status for status in Status if status != Status.AVAILABLE])
+def test_each_status_that_the_search_indexes_leave_out_has_an_index(status):
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("SET LOCAL enable_seqscan = off")
+    assert "vehicle_unavailable" in Vehicle.objects.filter(status=status).values("id").explain()
