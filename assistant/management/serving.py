@@ -1,7 +1,7 @@
 """Runs the web server, and stops it gracefully. Waitress's own stop drops the requests that wait for a thread."""
 
 import os
-import select
+import selectors
 import signal
 import threading
 import time
@@ -67,7 +67,7 @@ class WebServer:
     def _stop_listening(self) -> None:
         for listener in self._open(BaseWSGIServer):
             # The system has already taken these connections, and would reset them.
-            while select.select([listener.socket], [], [], 0)[0] and len(self._sockets) < MOST_CONNECTIONS:
+            while _has_input(listener) and len(self._sockets) < MOST_CONNECTIONS:
                 listener.handle_accept()
             # Its own `close` would also break the pipe by which finished requests wake the loop.
             wasyncore.dispatcher.close(listener)
@@ -75,12 +75,24 @@ class WebServer:
     def _wind_down_connections(self) -> bool:
         """Have each close after its response, or once it is idle. Returns whether any is still open."""
         connections = self._open(HTTPChannel)
-        for connection in connections:
-            if requests := tuple(connection.requests):
-                requests[-1].headers["CONNECTION"] = "close"
-            elif not (connection.request or connection.total_outbufs_len):
-                connection.will_close |= time.time() - connection.last_activity > IDLE_SECONDS_WHEN_STOPPING
+        answering = [requests[-1] for connection in connections if (requests := tuple(connection.requests))]
+        for request in answering:
+            request.headers["CONNECTION"] = "close"
+        # A request that lands between the look and the close is reset, and busy threads would stretch that moment.
+        for connection in () if answering else filter(_is_idle, connections):
+            connection.handle_close()
         return bool(connections)
+
+
+def _is_idle(connection: Any) -> bool:
+    quiet = time.time() - connection.last_activity > IDLE_SECONDS_WHEN_STOPPING
+    return quiet and not (connection.request or connection.total_outbufs_len or _has_input(connection))
+
+
+def _has_input(dispatcher: Any) -> bool:
+    with selectors.DefaultSelector() as watching:
+        watching.register(dispatcher.socket, selectors.EVENT_READ)
+        return bool(watching.select(0))
 
 
 def _proxy_options() -> dict[str, Any]:

@@ -4,12 +4,14 @@ import http.client
 import shutil
 import sqlite3
 import threading
+import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 
+from assistant.management.serving import IDLE_SECONDS_WHEN_STOPPING
 from assistant.management.serving import THREADS as WEB_THREADS
 from search.jobs.work import THREADS
 from tests.assistant.enquiries.making import ANSWERS
@@ -64,6 +66,22 @@ def test_a_stopping_server_answers_every_request_that_it_was_sent():
                 assert "Up to $30,000" in connection.getresponse().read().decode()
         assert server.wait(20) == 0
         assert statuses(made) == {"done": len(visitors)}
+
+
+def test_a_stopping_server_keeps_idle_connections_for_as_long_as_it_is_answering():
+    with installation(vehicles=60) as made, made.serving() as server, database(made) as writer:
+        visitor, idle = Visitor(server.url), http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)
+        idle.request("GET", "/healthz")
+        idle.getresponse().read()
+        writer.execute("BEGIN IMMEDIATE")
+        with closing(idle), closing(start_saying(visitor, server.port, "under 30k")) as busy:
+            server.terminate()
+            eventually(lambda: not is_listening(server.port))
+            time.sleep(IDLE_SECONDS_WHEN_STOPPING + 1)
+            idle.request("GET", "/healthz")
+            writer.execute("ROLLBACK")
+            assert (idle.getresponse().status, busy.getresponse().status) == (200, 200)
+        assert server.wait(20) == 0
 
 
 def test_a_slow_model_holds_up_no_other_turn_and_a_stop_loses_none_of_its_own(model):
