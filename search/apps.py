@@ -27,7 +27,7 @@ def _tune(connection: Any, **_signal: Any) -> None:
         # parallel workers for searches that are over before those are ready.
         connection.connection.execute("SET random_page_cost = 1.1; SET parallel_setup_cost = 10000")
         # Imported here, so that SQLite's users never wait for psycopg to load.
-        connection.reader = import_module("search.libpq").Reader(connection.connection)
+        connection.libpq = import_module("search.libpq").Link(connection.connection)
 
 
 def _install(**_signal: Any) -> None:

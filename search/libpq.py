@@ -12,7 +12,7 @@ from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq.abc import PGresult
 
 
-class Reader:
+class Link:
     def __init__(self, connection: Connection[Any]) -> None:
         self.server, self.adapter = connection.pgconn, Transformer(connection)
         self.prepared: dict[str, bytes] = {}

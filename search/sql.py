@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 if TYPE_CHECKING:
-    from search.libpq import Reader
+    from search.libpq import Link
 
 ON_SQLITE = connection.vendor == "sqlite"
 _recorded: ContextVar[list[dict[str, Any]]] = ContextVar("recorded")
@@ -23,9 +23,10 @@ class Sql(NamedTuple):
         database = connections[DEFAULT_DB_ALIAS]
         if ON_SQLITE:
             with database.cursor() as cursor:
-                return list(cursor.execute(self.text, self.params).fetchall())
+                cursor.execute(self.text, self.params)
+                return list(cursor.fetchall())
         with database.wrap_database_errors:
-            return _reader(database).rows(self.text, self.params)
+            return _link(database).rows(self.text, self.params)
 
 
 ALWAYS, NEVER = Sql("1 = 1"), Sql("1 = 0")
@@ -70,7 +71,7 @@ def rows_by_id(select: str, column: str, ids: Sequence[int]) -> list[tuple[Any, 
     database, text = connections[DEFAULT_DB_ALIAS], f"{select} WHERE {column} = ANY($1)"
     _record(text, ids)
     with database.wrap_database_errors:
-        return _reader(database).rows_by_id(text, ids)
+        return _link(database).rows_by_id(text, ids)
 
 
 @contextmanager
@@ -88,10 +89,10 @@ def _record(text: str, params: Sequence[Any]) -> None:
     _recorded.get([]).append({"sql": text, "params": list(params)})
 
 
-def _reader(database: Any) -> "Reader":
+def _link(database: Any) -> "Link":
     database.close_if_health_check_failed()
     database.ensure_connection()
-    return cast("Reader", database.reader)
+    return cast("Link", database.libpq)
 
 
 def _params(pieces: list[Sql]) -> tuple[Any, ...]:

@@ -14,7 +14,7 @@ FACETED = ("body", "fuel", "transmission")
 def _covering(name: str, *leading: str) -> models.Index:
     first = {column.lstrip("-") for column in leading}
     rest = [column for column in SEARCHED if column not in first]
-    # Vehicles that are not on sale are left out. SQLite still needs the column, to count the index as covering.
+    # Only available vehicles are indexed. SQLite still needs their status, to count the index as covering.
     return models.Index(name=name, fields=[*leading, *rest, "status"], condition=models.Q(status="available"))
 
 

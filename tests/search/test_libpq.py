@@ -3,7 +3,7 @@ import os
 import psycopg
 import pytest
 
-from search.libpq import Reader
+from search.libpq import Link
 
 pytestmark = pytest.mark.skipif("TEST_POSTGRES_URL" not in os.environ, reason="TEST_POSTGRES_URL is not set")
 LISTED = "SELECT unnest($1::int[])"
@@ -17,50 +17,50 @@ def connection():
 
 def test_numbers_stay_numbers_and_text_stays_text(connection):
     values = (-1, 70_000, 2**40, "50% $1 %s 'é' {}")
-    assert Reader(connection).rows("SELECT %s, %s, %s, %s::text", values) == [values]
+    assert Link(connection).rows("SELECT %s, %s, %s, %s::text", values) == [values]
 
 
 def test_a_nul_is_refused_and_does_not_cut_the_text_short(connection):
     with pytest.raises(psycopg.DataError, match="NUL"):
-        Reader(connection).rows("SELECT %s::text", ["A\0B"])
+        Link(connection).rows("SELECT %s::text", ["A\0B"])
 
 
 def test_a_failed_statement_raises_what_a_cursor_would_and_the_next_one_runs(connection):
-    reader = Reader(connection)
+    link = Link(connection)
     with pytest.raises(psycopg.errors.DivisionByZero):
-        reader.rows("SELECT 1 / %s", [0])
+        link.rows("SELECT 1 / %s", [0])
     for _attempt in range(2):
         with pytest.raises(psycopg.errors.UndefinedTable):
-            reader.rows_by_id(f"{LISTED} FROM nowhere", [1])
-    assert reader.rows_by_id(LISTED, [7]) == [(7,)]
+            link.rows_by_id(f"{LISTED} FROM nowhere", [1])
+    assert link.rows_by_id(LISTED, [7]) == [(7,)]
 
 
 def test_a_statement_is_prepared_once_and_outlives_a_rollback(connection):
-    reader = Reader(connection)
+    link = Link(connection)
     with connection.transaction(force_rollback=True):
-        assert reader.rows_by_id(LISTED, [1, 70_000]) == [(1,), (70_000,)]
-    assert reader.rows_by_id(LISTED, [2]) == [(2,)]
-    assert reader.rows("SELECT statement FROM pg_prepared_statements", []) == [(LISTED,)]
+        assert link.rows_by_id(LISTED, [1, 70_000]) == [(1,), (70_000,)]
+    assert link.rows_by_id(LISTED, [2]) == [(2,)]
+    assert link.rows("SELECT statement FROM pg_prepared_statements", []) == [(LISTED,)]
 
 
 def test_a_prepared_statement_recovers_from_a_change_of_column_type(connection):
-    reader, statement = Reader(connection), "SELECT trim FROM cars WHERE id = ANY($1)"
+    link, statement = Link(connection), "SELECT trim FROM cars WHERE id = ANY($1)"
     connection.execute("CREATE TEMPORARY TABLE cars AS SELECT 1 AS id, 'EX'::varchar(5) AS trim")
-    reader.rows_by_id(statement, [1])
+    link.rows_by_id(statement, [1])
     connection.execute("ALTER TABLE cars ALTER trim TYPE varchar(9)")
     with pytest.raises(psycopg.NotSupportedError):
-        reader.rows_by_id(statement, [1])
-    assert reader.rows_by_id(statement, [1]) == [("EX",)]
+        link.rows_by_id(statement, [1])
+    assert link.rows_by_id(statement, [1]) == [("EX",)]
 
 
 def test_a_lost_connection_is_an_operational_error_each_time(connection):
-    reader = Reader(connection)
-    reader.rows_by_id(LISTED, [1])
+    link = Link(connection)
+    link.rows_by_id(LISTED, [1])
     with psycopg.connect(os.environ["TEST_POSTGRES_URL"]) as other:
         other.execute("SELECT pg_terminate_backend(%s, 5000)", [connection.info.backend_pid])
     for _attempt in range(2):
         with pytest.raises(psycopg.OperationalError):
-            reader.rows("SELECT 1", [])
+            link.rows("SELECT 1", [])
         with pytest.raises(psycopg.OperationalError):
-            reader.rows_by_id(LISTED, [1])
+            link.rows_by_id(LISTED, [1])
     assert connection.closed
