@@ -77,11 +77,8 @@ def _by_column(columns: Sequence[str], groups: list[tuple[Any, ...]]) -> dict[st
         for group in groups:
             stored[group[position]] = stored.get(group[position], 0) + group[len(columns)]
         decode = getattr(STORED[name], "decode", lambda value: value)
-        if name == "features":
-            counts[name] = Counter()
-            for value, count in stored.items():
-                for feature in decode(value):
-                    counts[name][feature] += count
-        else:
-            counts[name] = Counter({decode(value): count for value, count in stored.items()})
+        counts[name] = Counter()
+        for value, count in stored.items():
+            for one in decode(value) if name == "features" else (decode(value),):
+                counts[name][one] += count
     return counts
