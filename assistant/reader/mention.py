@@ -144,7 +144,7 @@ EDGE: Mention = _Edge("mark", "", "", "", 0, 0, {})
 
 def is_substance(mention: Mention) -> bool:
     """Whether it is about something, as against a small word or a cue."""
-    return mention.is_target or mention.kind in ("content", "strange", "position", "pointer")
+    return mention.is_target or mention.kind in (*UNKNOWN, "position", "pointer")
 
 
 def mentions_in(clauses: Iterable[Clause]) -> list[Mention]:

@@ -256,7 +256,7 @@ class Sentence:
         return summary
 
     def _is_plain(self) -> bool:
-        return not any(one.kind in ("content", "strange", "topic", "talk") for one in self.mentions)
+        return not any(one.kind in (*UNKNOWN, "topic", "talk") for one in self.mentions)
 
     def _count(self, name: str | None, targets: list[Mention]) -> Frozen | None:
         if not targets and any(one.kind in UNKNOWN for one in self.mentions):
