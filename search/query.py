@@ -49,6 +49,9 @@ class Rows:
     def count(self) -> int:
         return int(self.aggregate(COUNT)[0])
 
+    def count_up_to(self, most: int) -> int:
+        return int(sql("SELECT COUNT(*) FROM ({}) found", self.select([Sql("1")], sql("LIMIT {}", most))).rows()[0][0])
+
     def grouped(self, keys: Sequence[Sql], *figures: Sql) -> list[tuple[Any, ...]]:
         """For each combination of the keys: their values, its count, and then the figures."""
         positions = ", ".join(str(position + 1) for position in range(len(keys)))

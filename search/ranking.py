@@ -5,10 +5,11 @@ from collections import Counter
 from search import query
 from search.constraints import Constraints
 from search.fields import SORTS
+from search.models.indexes import FACETED
 from search.names import StockNames
 from search.preferences import preferences
 from search.query import Rows, column
-from search.sql import Sql, among, joined, sql
+from search.sql import ON_SQLITE, Sql, among, joined, sql
 
 # With this many matches, an index that is already in order turns up a page sooner than sorting them all would.
 PLENTY = 1000
@@ -17,17 +18,23 @@ TOP_SCORES = 5000
 BY_SCORE = (Sql("score DESC"), Sql("id"))
 
 
-def leaders(
-    rows: Rows, constraints: Constraints, names: StockNames, limit: int, *, plenty: bool = False
-) -> dict[int, int]:
-    """Their prices, by id. `plenty` changes only how they are found."""
+def leaders(rows: Rows, constraints: Constraints, names: StockNames, limit: int, total: int | None) -> dict[int, int]:
+    """Their prices, by id. `total` changes only how they are found, and is None while they are being counted."""
     order = _chosen_order(constraints, names)
     wishes = [(query.test(one.field, one.condition, names), one.weight) for one in preferences(constraints, names)]
-    if plenty and SORTS[constraints.sort].field == "price":
+    by_price, by_score = SORTS[constraints.sort].field == "price", not order
+    # PostgreSQL judges for itself whether to read an index in order, except where there are preferences.
+    depends_on_total = (by_price or by_score) if ON_SQLITE else (by_score and wishes)
+    if total is None and depends_on_total:
+        total = rows.led_by(rows.lead or FACETED[0]).count_up_to(PLENTY)
+    if total == 0:
+        return {}
+    plenty = (total or 0) >= PLENTY
+    if plenty and by_price:
         rows = rows.led_by("price")
-    elif plenty and not order and not wishes:
+    elif plenty and by_score and not wishes:
         rows = rows.led_by("score")
-    elif plenty and not order:
+    elif plenty and by_score:
         least = Rows((), "score").select([column("score")], sql("ORDER BY score DESC LIMIT 1 OFFSET {}", TOP_SCORES))
         ideal = rows.led_by("score").where(sql("score >= ({})", least), *(test for test, _weight in wishes))
         if len(found := _first(ideal, [], limit)) == limit:

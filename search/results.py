@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
 from search import query, ranking
 from search.constraints import Constraints
+from search.meanwhile import meanwhile
 from search.names import StockNames
 from search.recheck import Live, objection, read_live
 from search.sql import among, recording, sql, untrue
@@ -42,36 +44,49 @@ def find(
     if constraints.sort == "distance" and not rows.lead:
         rows = rows.led_by("location")
     with recording() as statements:
-        counted = facets(rows) if faceted else Facets(rows.count(), None, {})
-        leaders = _leaders(rows, counted, constraints, names, max(LEADERS, size), skip) if counted.total else {}
-    page = Page(
-        counted.total,
-        counted.lowest_price,
-        counted.counts,
-        leading_prices=list(leaders.values()),
-        statements=statements,
-    )
-    candidates = list(leaders)
-    while candidates and (wanted := size - len(page.matches)):
-        batch, candidates = candidates[:wanted], candidates[wanted:]
-        live = read_live(batch)
-        for pk in batch:
-            if reason := objection(live.get(pk), constraints.must, names, lenient=unconfirmed):
-                page.turned_away[pk] = reason
-            else:
-                page.matches.append(live[pk])
-    page.total = max(page.total - len(page.turned_away), len(page.matches))
-    return page
+        counting = meanwhile(lambda: facets(rows) if faceted else Facets(rows.count(), None, {}))
+        leaders = _leaders(rows, counting, constraints, names, max(LEADERS, size), skip)
+    matches, turned_away = _rechecked(list(leaders), size, constraints, names, lenient=unconfirmed)
+    counted = counting.result()
+    if not counted.total:
+        # A vehicle that arrived since the count began would have no facets and no lowest price to go with it.
+        return Page(0, None, counted.counts, statements=statements)
+    total = max(counted.total - len(turned_away), len(matches))
+    return Page(total, counted.lowest_price, counted.counts, matches, turned_away, list(leaders.values()), statements)
 
 
 def _leaders(
-    rows: query.Rows, counted: Facets, constraints: Constraints, names: StockNames, limit: int, skip: Collection[int]
+    rows: query.Rows,
+    counting: Future[Facets],
+    constraints: Constraints,
+    names: StockNames,
+    limit: int,
+    skip: Collection[int],
 ) -> dict[int, int]:
-    """What the count has learnt spares the ranking from reading rows that cannot lead."""
+    """What the count has learnt spares the ranking from reading rows that cannot lead. Only distance waits for it."""
     if skip:
         rows = rows.where(untrue(among("id", skip)))
+    if not counting.done() and constraints.sort != "distance":
+        return ranking.leaders(rows, constraints, names, limit, None)
+    counted = counting.result()
     if counted.counts and constraints.sort == "price_asc":
         rows = rows.where(sql("price >= {}", counted.lowest_price or 0))
     elif "location" in counted.counts and constraints.sort == "distance":
         rows = ranking.nearest(rows, counted.counts["location"], constraints.cities, names, limit + len(skip))
-    return ranking.leaders(rows, constraints, names, limit, plenty=counted.total >= ranking.PLENTY)
+    return ranking.leaders(rows, constraints, names, limit, counted.total)
+
+
+def _rechecked(
+    candidates: list[int], size: int, constraints: Constraints, names: StockNames, *, lenient: bool
+) -> tuple[list[Live], dict[int, str]]:
+    matches: list[Live] = []
+    turned_away = {}
+    while candidates and (wanted := size - len(matches)):
+        batch, candidates = candidates[:wanted], candidates[wanted:]
+        live = read_live(batch)
+        for pk in batch:
+            if reason := objection(live.get(pk), constraints.must, names, lenient=lenient):
+                turned_away[pk] = reason
+            else:
+                matches.append(live[pk])
+    return matches, turned_away

@@ -1,14 +1,23 @@
 import pytest
+from django.db import connections
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from search.installation import current_market, install
+from search.meanwhile import meanwhile
 from search.models import Installation, Need, Tag
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    yield
+    # PostgreSQL drops no database that the spare thread is still connected to.
+    meanwhile(connections.close_all).result()
 
 
 @pytest.fixture(autouse=True)

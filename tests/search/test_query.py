@@ -1,4 +1,5 @@
 import random
+import threading
 from collections import Counter
 
 import pytest
@@ -44,11 +45,17 @@ def expected_place(live, constraints, names):
     return value is None, -figure if sort.descending else figure, -points, -live.vehicle.score, live.vehicle.pk
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "seed",
+    # Only outside a transaction is the ranking done while the matches are still being counted.
+    [0, 1, 2, *(pytest.param(seed, marks=pytest.mark.django_db(transaction=True)) for seed in (3, 4))],
+)
 def test_the_query_and_the_recheck_agree_on_matches_and_their_order(seed, monkeypatch):
     strategies.add_random_stock(random.Random(seed), 150)
     names, stock = stock_names(), read_live(Vehicle.objects.values_list("id", flat=True)).values()
     sizes = []
+    # Or the spare thread would connect anew for every search.
+    monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", 600)
     monkeypatch.setattr(results, "LEADERS", 1)
     monkeypatch.setattr(ranking, "TOP_SCORES", 60)
 
@@ -76,6 +83,31 @@ def test_the_query_and_the_recheck_agree_on_matches_and_their_order(seed, monkey
 
     agree()
     assert sum(size > 0 for size in sizes) > len(sizes) / 3
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_vehicle_that_arrives_between_the_count_and_the_ranking_waits_for_the_next_search(monkeypatch):
+    counted, ranked = threading.Event(), threading.Event()
+    count, rank = results.facets, ranking.leaders
+
+    def count_first(rows):
+        before = count(rows)
+        counted.set()
+        assert ranked.wait(10)
+        return before
+
+    def rank_after_an_arrival(*arguments):
+        assert counted.wait(10)
+        add_vehicle()
+        leaders = rank(*arguments)
+        assert leaders
+        ranked.set()
+        return leaders
+
+    monkeypatch.setattr(results, "facets", count_first)
+    monkeypatch.setattr(ranking, "leaders", rank_after_an_arrival)
+    page = find(Constraints(), stock_names(), 12)
+    assert (page.total, page.matches, page.lowest_price) == (0, [], None)
 
 
 def test_a_live_row_holds_what_the_orm_reads():
