@@ -1,8 +1,8 @@
-"""Reading on a second connection, so that a search can count on one core while it ranks on another."""
+"""Reading on a second connection, so that queries which need nothing from each other can use two cores."""
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from django.db import OperationalError, connection
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # One for the whole process: it costs one connection, and searches that overlap leave no core idle anyway.
@@ -26,6 +27,23 @@ def meanwhile(read: Callable[[], Result]) -> Future[Result]:
     done: Future[Result] = Future()
     done.set_result(read())
     return done
+
+
+def each(read: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """The results in order. This thread and the spare one take the next item as they come free."""
+    waiting = iter(list(enumerate(items)))
+    found: dict[int, Result] = {}
+
+    def drain() -> None:
+        for place, item in waiting:
+            found[place] = read(item)
+
+    if len(items) > 1:
+        theirs = meanwhile(drain)
+        drain()
+        theirs.result()
+    # What is left is a lone item, or the one on which the spare thread found that it had lost its connection.
+    return [found[place] if place in found else read(item) for place, item in enumerate(items)]
 
 
 def _on_spare(read: Callable[[], Result]) -> Result:

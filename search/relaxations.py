@@ -9,6 +9,7 @@ from search import query
 from search.changes import Change, apply_change
 from search.constraints import Condition, Constraints
 from search.fields import FIELDS, NEARBY_RADIUS, SORTS, Kind, Unit
+from search.meanwhile import each
 from search.names import StockNames
 from search.query import COUNT, column
 from search.rounding import to_figures
@@ -47,7 +48,8 @@ def offers(constraints: Constraints, total: int, names: StockNames, latest: Coll
 
     `latest` names the fields that the shopper has just set, which they are the least likely to give up.
     """
-    singles = [offer for name in constraints.must if (offer := _loosened(constraints, name, total, names))]
+    loosened = each(lambda name: _loosened(constraints, name, total, names), list(constraints.must))
+    singles = [offer for offer in loosened if offer]
     # A nudge to a figure costs the shopper less than giving a wish up.
     singles.sort(key=lambda offer: (offer.changes[0].op == "remove", offer.changes[0].field in latest, -offer.count))
     if total or any(offer.changes[0].field not in latest or offer.changes[0].op != "remove" for offer in singles):
@@ -109,7 +111,8 @@ def _fewest_obstacles(constraints: Constraints, names: StockNames, kept: Collect
     if not loose:
         return []
     fails = [sql("CASE WHEN {} THEN 0 ELSE 1 END", query.test(name, loose[name], names)) for name in loose]
-    close = [] if kept else [group for rows in _failing_two(loose, fails, names) for group in rows.grouped(fails)]
+    parts = [] if kept else list(_failing_two(loose, fails, names))
+    close = [group for groups in each(lambda rows: rows.grouped(fails), parts) for group in groups]
     stock = query.matching({name: held for name, held in constraints.must.items() if name in kept}, names)
     found = sorted(
         (sum(failed), -count, tuple(name for name, fail in zip(loose, failed, strict=True) if fail))
@@ -160,9 +163,8 @@ def better_extremes(constraints: Constraints, names: StockNames) -> list[Offer]:
         rows = query.matching(_applied(constraints, changes, names).must, names)
         return Offer(changes, *rows.aggregate(COUNT, column(sort.field, "MAX({})" if sort.descending else "MIN({})")))
 
-    now = reach(()).reaches
-    found = [reach((_removal(name),)) for name in constraints.must]
-    better = [offer for offer in found if offer.reaches not in (None, now)]
+    now, *found = each(reach, [(), *((_removal(name),) for name in constraints.must)])
+    better = [offer for offer in found if offer.reaches not in (None, now.reaches)]
     return sorted(better, key=lambda offer: offer.reaches or 0, reverse=sort.descending)[:MOST_OFFERS]
 
 
@@ -178,9 +180,8 @@ def unlisted(constraints: Constraints, names: StockNames) -> tuple[int, list[str
         parts = [
             rows.led_by(lead).where(half) for half in (query.test(lead, constraints.must[lead], names), gaps[lead])
         ]
-    total, *counts = map(
-        sum, zip(*(part.aggregate(COUNT, *map(_count_of, gaps.values())) for part in parts), strict=True)
-    )
+    figures = each(lambda part: part.aggregate(COUNT, *map(_count_of, gaps.values())), parts)
+    total, *counts = map(sum, zip(*figures, strict=True))
     return total, [name for name, count in zip(gaps, counts, strict=True) if count]
 
 

@@ -1,10 +1,11 @@
 """How many matches have each value of a field."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from search.meanwhile import each
 from search.models.indexes import FACETED
 from search.names import StockNames
 from search.query import STORED, Rows, column
@@ -35,10 +36,11 @@ def tallies(
     rows: Rows, fields: Collection[str], names: StockNames, *, by_model: bool = False
 ) -> dict[str, dict[str, int]]:
     """For each field that is not a number, the count of each value, commonest first. Unknowns are left out."""
-    found: dict[str, Counter[Any]] = {}
-    for name in fields:
-        if name not in found:
-            found |= _counted(rows, name, fields, names, by_model)
+    one_for_each_query = {
+        next((group for group in (FACETED, TOGETHER) if name in group), name): name for name in fields
+    }
+    counted = each(lambda name: _counted(rows, name, fields, names, by_model), list(one_for_each_query.values()))
+    found = ChainMap(*counted)
     return {
         name: dict(sorted((entry for entry in found[name].items() if entry[0]), key=lambda one: (-one[1], one[0])))
         for name in fields

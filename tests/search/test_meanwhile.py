@@ -3,7 +3,7 @@ import threading
 import pytest
 from django.db import DatabaseError, OperationalError, connection, connections, transaction
 
-from search.meanwhile import meanwhile
+from search.meanwhile import each, meanwhile
 from search.models import Vehicle
 from search.sql import Sql, recording
 from tests.factories import add_vehicle
@@ -86,6 +86,34 @@ def test_a_connection_that_was_lost_while_idle_is_replaced(lasting_connection):
     if connection.vendor == "postgresql":
         Sql("SELECT pg_terminate_backend(%s, 5000)", (lost.info.backend_pid,)).rows()
     assert meanwhile(read).result() == [(0,)]
+
+
+def test_each_shares_the_items_between_two_threads_and_keeps_their_order():
+    both_at_work = threading.Barrier(2, timeout=10)
+
+    def read(number):
+        both_at_work.wait()
+        return number * 2
+
+    assert each(read, range(6)) == [0, 2, 4, 6, 8, 10]
+    assert (each(str, []), each(str, [1])) == ([], ["1"])
+
+
+def test_each_can_be_used_within_each():
+    assert each(lambda word: each(str.upper, word), ["ab", "cd", "e"]) == [["A", "B"], ["C", "D"], ["E"]]
+
+
+def test_each_loses_no_item_when_the_spare_connection_is_lost():
+    here, lost = threading.get_ident(), threading.Event()
+
+    def read(number):
+        if threading.get_ident() != here and not lost.is_set():
+            lost.set()
+            raise OperationalError
+        assert lost.wait(10)
+        return number
+
+    assert each(read, range(4)) == [0, 1, 2, 3]
 
 
 def test_a_thread_can_still_search_once_the_process_has_begun_to_exit():
