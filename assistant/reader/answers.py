@@ -1,13 +1,13 @@
 """Short replies to the assistant's last question or offer: "yes", "the first", "no thanks", an option's label."""
 
-from assistant.reader.mention import Clause, Mention, mentions_in
+from assistant.reader.mention import UNKNOWN, Clause, Mention, mentions_in
 from assistant.tools.inputs import Recommend, SmallTalk, ToolCall, call
 from assistant.tools.state import ChatState, Option, Question
 from search.markets import Market
 from search.places import region_code
 from search.text import fold, padded_words
 
-_OF_ITS_OWN = ("content", "strange", "position", "pointer", "intent", "unlimited")
+_OF_ITS_OWN = (*UNKNOWN, "position", "pointer", "intent", "unlimited")
 LONGEST_ANSWER = 6
 
 

@@ -83,7 +83,7 @@ def _unknown_sentence(clauses: list[Clause]) -> tuple[list[Frozen], list[Span], 
 
 
 def _question_back(targets: list[Mention], mentions: list[Mention]) -> AskShopper | None:
-    if any(one.kind in ("content", "strange", "wish") for one in mentions) and len(mentions) > 4:
+    if any(one.kind in (*UNKNOWN, "wish") for one in mentions) and len(mentions) > 4:
         return None
     for mention in targets:
         if mention.amount and mention.amount.is_bare and not mention.used and mention.amount.value <= LARGEST_NUMBER:

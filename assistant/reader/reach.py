@@ -144,7 +144,7 @@ def _listed(cue: Mention, side: list[Mention]) -> list[Mention]:
             cue.kind == "before" and (mention.text in ("ok", "anyway", "alright") or _starts_afresh(cue, mention, side))
         ) or (found and joint != "or" and (mention.is_word("with", "for", "person") or mention.text == "in")):
             break
-        elif mention.kind in ("content", "strange", "position", "topic"):
+        elif mention.kind in (*UNKNOWN, "position", "topic"):
             patience -= 1
             if patience < 0 or (not joint and any(one.kind != "field" for one in found)):
                 break

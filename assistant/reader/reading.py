@@ -146,6 +146,6 @@ def _unexplained_repeat(clauses: list[Clause], acts: list[Frozen], context: Cont
 
 def _understood(clauses: list[Clause]) -> tuple[Span, ...]:
     def counts(mention: Mention, clause: Clause) -> bool:
-        return mention.used or (clause.handled and mention.kind not in ("word", "content", "strange"))
+        return mention.used or (clause.handled and mention.kind not in ("word", *UNKNOWN))
 
     return tuple((one.start, one.end) for clause in clauses for one in clause.mentions if counts(one, clause))
