@@ -1,32 +1,39 @@
 """Reading on a second connection, so that queries which need nothing from each other can use two cores."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
-from typing import TypeVar
+from functools import cache
+from typing import Generic, TypeVar
 
 from django.db import OperationalError, connection
+from django.utils.functional import cached_property
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# One for the whole process: it costs one connection, and searches that overlap leave no core idle anyway.
-_spare = ThreadPoolExecutor(1, thread_name_prefix="meanwhile")
-_taken = threading.Lock()
 
+class Meanwhile(Generic[Result]):
+    """A read that begins on the spare thread. Where that can't do it, it is done here, once its result is asked for."""
 
-def meanwhile(read: Callable[[], Result]) -> Future[Result]:
-    """Begin `read` on the spare thread. Where that is busy, or could not see this transaction, it is done here."""
-    if not connection.in_atomic_block and _taken.acquire(blocking=False):
-        # An executor refuses work once Python has begun to exit, though other threads may still be finishing turns.
-        with suppress(RuntimeError):
-            return _spare.submit(copy_context().run, _on_spare, read)
-    done: Future[Result] = Future()
-    done.set_result(read())
-    return done
+    def __init__(self, read: Callable[[], Result]) -> None:
+        self._read = read
+        # Another connection would not see what this transaction has written.
+        self._future = None if connection.in_atomic_block else _spare(os.getpid()).begin(read)
+        self.is_elsewhere = self._future is not None
+
+    # Django's, since Python 3.11's holds one lock for every instance.
+    @cached_property
+    def result(self) -> Result:
+        if self._future:
+            # Its connection may have been lost or refused while this one works.
+            with suppress(OperationalError):
+                return self._future.result()
+        return self._read()
 
 
 def each(read: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -34,26 +41,46 @@ def each(read: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     waiting = iter(list(enumerate(items)))
     found: dict[int, Result] = {}
 
-    def drain() -> None:
+    def drain() -> dict[int, Result]:
         for place, item in waiting:
             found[place] = read(item)
+        return found
 
     if len(items) > 1:
-        theirs = meanwhile(drain)
+        theirs = Meanwhile(drain)
         drain()
-        theirs.result()
-    # What is left is a lone item, or the one on which the spare thread found that it had lost its connection.
+        found = theirs.result
+    # What is left is a lone item, or the one on which the spare thread's connection failed.
     return [found[place] if place in found else read(item) for place, item in enumerate(items)]
 
 
-def _on_spare(read: Callable[[], Result]) -> Result:
-    try:
-        if connection.close_at and time.monotonic() >= connection.close_at:
+class _Spare:
+    """One thread for a whole process: it costs one connection, and searches that overlap leave no core idle anyway."""
+
+    def __init__(self) -> None:
+        self.thread, self.taken = ThreadPoolExecutor(1, thread_name_prefix="spare"), threading.Lock()
+
+    def begin(self, read: Callable[[], Result]) -> Future[Result] | None:
+        if self.taken.acquire(blocking=False):
+            # An executor refuses work once Python has begun to exit, though other threads may be finishing turns.
+            with suppress(RuntimeError):
+                return self.thread.submit(copy_context().run, self._run, read)
+        return None
+
+    def _run(self, read: Callable[[], Result]) -> Result:
+        # Django's own upkeep would ask whether the connection works, which adds a round trip to every search.
+        try:
+            if connection.close_at and time.monotonic() >= connection.close_at:
+                connection.close()
+            return read()
+        except OperationalError:
             connection.close()
-        return read()
-    except OperationalError:
-        # The database may have restarted. To ask first, as Django does, would add a round trip to every search.
-        connection.close()
-        return read()
-    finally:
-        _taken.release()
+            raise
+        finally:
+            self.taken.release()
+
+
+@cache
+def _spare(_process_id: int) -> _Spare:
+    """A forked process inherits no threads, so it needs its own."""
+    return _Spare()

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
 from search import query, ranking
 from search.constraints import Constraints
-from search.meanwhile import meanwhile
+from search.meanwhile import Meanwhile
 from search.names import StockNames
 from search.recheck import Live, objection, read_live
 from search.sql import among, recording, sql, untrue
@@ -43,37 +42,38 @@ def find(
     rows = (query.unconfirmed if unconfirmed else query.matching)(constraints.must, names)
     if constraints.sort == "distance" and not rows.lead:
         rows = rows.led_by("location")
-    with recording() as statements:
-        counting = meanwhile(lambda: facets(rows) if faceted else Facets(rows.count(), None, {}))
-        leaders = _leaders(rows, counting, constraints, names, max(LEADERS, size), skip)
-    matches, turned_away = _rechecked(list(leaders), size, constraints, names, lenient=unconfirmed)
-    counted = counting.result()
-    if not counted.total:
-        # A vehicle that arrived since the count began would have no facets and no lowest price to go with it.
-        return Page(0, None, counted.counts, statements=statements)
+    limit = max(LEADERS, size)
+    for _attempt in range(2):
+        with recording() as statements:
+            counting = Meanwhile(lambda: facets(rows) if faceted else Facets(rows.count(), None, {}))
+            # Only a sort by distance gains more from the count than it loses by waiting for it.
+            known = None if counting.is_elsewhere and constraints.sort != "distance" else counting.result
+            leaders = _leaders(rows, known, constraints, names, limit, skip)
+        matches, turned_away = _rechecked(list(leaders), size, constraints, names, lenient=unconfirmed)
+        counted = counting.result
+        # The two read at different moments, so they disagree when the stock moves in between.
+        if skip or len(leaders) == min(counted.total, limit):
+            break
     total = max(counted.total - len(turned_away), len(matches))
     return Page(total, counted.lowest_price, counted.counts, matches, turned_away, list(leaders.values()), statements)
 
 
 def _leaders(
     rows: query.Rows,
-    counting: Future[Facets],
+    counted: Facets | None,
     constraints: Constraints,
     names: StockNames,
     limit: int,
     skip: Collection[int],
 ) -> dict[int, int]:
-    """What the count has learnt spares the ranking from reading rows that cannot lead. Only distance waits for it."""
+    """What the count has learnt spares the ranking from reading rows that cannot lead."""
     if skip:
         rows = rows.where(untrue(among("id", skip)))
-    if not counting.done() and constraints.sort != "distance":
-        return ranking.leaders(rows, constraints, names, limit, None)
-    counted = counting.result()
-    if counted.counts and constraints.sort == "price_asc":
+    if counted and counted.counts and constraints.sort == "price_asc":
         rows = rows.where(sql("price >= {}", counted.lowest_price or 0))
-    elif "location" in counted.counts and constraints.sort == "distance":
+    elif counted and "location" in counted.counts and constraints.sort == "distance":
         rows = ranking.nearest(rows, counted.counts["location"], constraints.cities, names, limit + len(skip))
-    return ranking.leaders(rows, constraints, names, limit, counted.total)
+    return ranking.leaders(rows, constraints, names, limit, counted.total if counted else None)
 
 
 def _rechecked(

@@ -86,28 +86,37 @@ def test_the_query_and_the_recheck_agree_on_matches_and_their_order(seed, monkey
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_vehicle_that_arrives_between_the_count_and_the_ranking_waits_for_the_next_search(monkeypatch):
-    counted, ranked = threading.Event(), threading.Event()
-    count, rank = results.facets, ranking.leaders
+@pytest.mark.parametrize("counted_first", [True, False])
+def test_a_vehicle_that_arrives_between_the_count_and_the_ranking_is_both_counted_and_shown(counted_first, monkeypatch):
+    steps = [(results, "facets"), (ranking, "leaders")]
+    early, late = steps if counted_first else reversed(steps)
+    read_early, read_late, arrived = getattr(*early), getattr(*late), threading.Event()
 
-    def count_first(rows):
-        before = count(rows)
-        counted.set()
-        assert ranked.wait(10)
-        return before
+    def before_an_arrival(*arguments):
+        found = read_early(*arguments)
+        if not arrived.is_set():
+            add_vehicle(price=9000)
+            arrived.set()
+        return found
 
-    def rank_after_an_arrival(*arguments):
-        assert counted.wait(10)
-        add_vehicle()
-        leaders = rank(*arguments)
-        assert leaders
-        ranked.set()
-        return leaders
+    def after_it(*arguments):
+        assert arrived.wait(10)
+        return read_late(*arguments)
 
-    monkeypatch.setattr(results, "facets", count_first)
-    monkeypatch.setattr(ranking, "leaders", rank_after_an_arrival)
+    monkeypatch.setattr(*early, before_an_arrival)
+    monkeypatch.setattr(*late, after_it)
     page = find(Constraints(), stock_names(), 12)
-    assert (page.total, page.matches, page.lowest_price) == (0, [], None)
+    assert (page.total, len(page.matches), page.lowest_price) == (1, 1, 9000)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("plenty", "tries_the_top_scores"), [(3, True), (4, False)])
+def test_the_ranking_finds_out_for_itself_whether_there_are_plenty(plenty, tries_the_top_scores, monkeypatch):
+    for _vehicle in range(3):
+        add_vehicle()
+    monkeypatch.setattr(ranking, "PLENTY", plenty)
+    page = find(Constraints(prefer={"fuel": {"any": ["diesel"]}}), stock_names(), 12)
+    assert any("score >= " in statement["sql"] for statement in page.statements) == tries_the_top_scores
 
 
 def test_a_live_row_holds_what_the_orm_reads():
