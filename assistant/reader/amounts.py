@@ -12,6 +12,7 @@ YEARS = range(1950, 2041)
 _DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 _PARTS_OF_A_DECADE = {"low": 3, "mid": 6, "high": 9, "upper": 9}
 _DECADES = {"teens": 10, "twenties": 20, "thirties": 30, "forties": 40, "fifties": 50}
+_ASKED_UNITS = ("year", "years", "seats", "owners", "doors", "mi", "km")
 _FRACTIONS = {"half": 0.5, "quarter": 0.25, "quarters": 0.25}
 
 
@@ -131,6 +132,8 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
         found = None
     if found and found[0] == "years" and amount.value > 120 and int(amount.value) not in YEARS:
         found = None
+    if found and found[0] in _ASKED_UNITS and _opens_next_question(tokens, start, found[1]):
+        found = None
     if found and (not unit or found[0] in ("money", "pounds", "down")):
         named = found[0] if found[0] == "down" else unit or found[0]
         amount, index = _with_trimmings(tokens, replace(amount, unit=named), found[1], language)
@@ -145,6 +148,13 @@ def _single(tokens: list[Token], start: int, language: Language) -> Found | None
     if amount.is_bare and tokens[start].text in ("a", "an", "couple", *_FRACTIONS) and amount.value < 100:
         return None
     return amount, index
+
+
+def _opens_next_question(tokens: list[Token], start: int, end: int) -> bool:
+    """“Price of 3 year of 4” speaks of no three years."""
+    joints = {text_at(tokens, start - 1), text_at(tokens, end)}
+    numbers = (text_at(tokens, start), text_at(tokens, end + 1))
+    return joints <= {"of", "on"} and all(one.isdecimal() and len(one) <= 2 for one in numbers)
 
 
 def _in_plain_units(amount: Amount) -> Amount:

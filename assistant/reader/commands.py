@@ -1,5 +1,7 @@
 """Undo, start over and show more."""
 
+import re
+
 from assistant.reader.mention import BOUNDS, UNKNOWN, Clause, Mention, mentions_in, silence
 from assistant.reader.retractions import takes_itself_back
 from assistant.tools.inputs import MoreResults, ResetSearch, ShowUnconfirmed, SmallTalk, UndoSearch
@@ -8,6 +10,7 @@ from search.constraints import Constraints, Frozen
 
 MOST_UNDONE = 10
 _TIMES = {"twice": 2, "thrice": 3}
+_MULTIPLIER = re.compile(r"x ?(\d+)(?: times)?|(\d+) (?:x|times)")
 
 
 def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
@@ -16,11 +19,13 @@ def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
     just_undone = not state.last_changed and state.undo_run is not None and state.constraints != Constraints()
     if just_undone and " ".join(words) in ("again", "once more", "one more", "one more time", "another", "further"):
         return [UndoSearch()]
+    multiplied = _take_multiplier(clauses, state)
     if takes_itself_back(clauses, state) and not any(clause.targets and not clause.handled for clause in clauses):
-        return [SmallTalk(topic="acknowledge")]
+        # The message's own wish was the first step.
+        return [UndoSearch()] * (multiplied - 1) if multiplied > 1 else [SmallTalk(topic="acknowledge")]
     said = mentions_in(clauses)
     counts = {one: count for clause in clauses for one in clause.mentions if (count := _steps_counted(one, clause))}
-    undos: list[Frozen] = [UndoSearch()] * max(counts.values(), default=1)
+    undos: list[Frozen] = [UndoSearch()] * max(counts.values(), default=multiplied or 1)
     wishing = any(one.is_target and one not in counts for one in said)
     if (
         not wishing
@@ -40,6 +45,27 @@ def commands(clauses: list[Clause], state: ChatState) -> list[Frozen]:
         _set_aside_reasons(clauses)
         steps = [*undos, *(one for one in steps if one != UndoSearch())]
     return [ResetSearch()] if ResetSearch() in steps else steps
+
+
+def _take_multiplier(clauses: list[Clause], state: ChatState) -> int:
+    """The count in "undo x2", "2x undo" or "back, twice", which is then no BMW and no figure. Otherwise 0."""
+    said = [one for one in mentions_in(clauses) if one.text != "please"]
+    held = {name for *_, condition in state.constraints.conditions() for name in (*condition.any, *condition.none)}
+    for index, undo in enumerate(said):
+        if not (undo.value == "undo" or (index == 0 and undo.text == "back")):
+            continue
+        clause = next(one for one in clauses if undo in one.mentions)
+        for run in (said[index + 1 : index + 3], said[index + 1 : index + 2], said[:index]):
+            text = " ".join(one.text for one in run)
+            found = _MULTIPLIER.fullmatch(text)
+            count = int(found[1] or found[2]) if found else _TIMES.get(text, 0)
+            # In "undo, x3 under 30k" it is the car, and so it is where the search names that car.
+            apart = not set(run) <= set(clause.mentions) or undo.text == "back"
+            if 0 < count <= MOST_UNDONE and run[0].value not in held and not (apart and len(said) > len(run) + 1):
+                silence(*run)
+                undo.kind, undo.value = "intent", "undo"
+                return count
+    return 0
 
 
 def _steps_counted(mention: Mention, clause: Clause) -> int:

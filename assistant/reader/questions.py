@@ -8,7 +8,7 @@ from assistant.reader.bounds import bounds_of
 from assistant.reader.contract import Context
 from assistant.reader.drafts import field_of
 from assistant.reader.mention import BOUNDS, EDGE, FORGETTING, UNKNOWN, Clause, Mention, mentions_in
-from assistant.reader.references import References, has_value
+from assistant.reader.references import FIELD_QUESTIONS, References, has_value
 from assistant.tools.inputs import (
     PAGE_SIZE,
     AskShopper,
@@ -54,6 +54,8 @@ class Sentence:
     context: Context
     # The vehicles that an earlier sentence of the message named.
     earlier: list[int]
+    # What was last asked about vehicles, in this message or before it.
+    last_asked: DescribeVehicles
     # The message asks for an order, so "which is cheapest?" in it is no question about the page.
     sorting: bool
 
@@ -65,6 +67,7 @@ class Sentence:
         self.intents = {one.value for one in self.mentions if one.kind == "intent"}
         self.question = any(clause.question or clause.of_kind("ask") for clause in self.clauses)
         self.asks = self.question or bool(self.intents & {"describe", "compare", "recommend"})
+        self.asks |= self.mentions[0].text in FIELD_QUESTIONS
         self.references = References(self.clauses, self.context, self.intents, self.earlier)
 
     def request(self) -> Frozen | None:
@@ -183,10 +186,8 @@ class Sentence:
             positions, pick = (meeting, pick) if meeting else (positions, None)
             stated = [one for one in stated if meeting or one not in FIELDS["features"].values]
         values = [value for value in values if value not in stated]
-        state = self.context.state
-        follows_up = self.mentions[0].is_word("and") or self.mentions[0].text in ("what about", "how about")
-        if follows_up and not fields and not self.intents:
-            fields, values = list(state.last_asked_fields), list(state.last_asked_values)
+        if self.references.follows_up and not fields and not self.intents:
+            fields, values = list(self.last_asked.fields), list(self.last_asked.values)
         return DescribeVehicles(positions=positions[:PAGE_SIZE], fields=fields[:30], values=values[:30], pick=pick)
 
     def _meeting(self, conditions: list[Mention], positions: list[int]) -> list[int]:
@@ -278,6 +279,8 @@ class Sentence:
 def read_requests(text: str, clauses: list[Clause], context: Context) -> list[Request]:
     requests: list[Request] = []
     named: list[int] = []
+    state = context.state
+    last_asked = DescribeVehicles(fields=state.last_asked_fields, values=state.last_asked_values)
     # The overview of a vehicle that was only mentioned.
     unasked = None
     sorting = any(
@@ -287,12 +290,13 @@ def read_requests(text: str, clauses: list[Clause], context: Context) -> list[Re
     )
     for _number, grouped in groupby(clauses, key=lambda clause: clause.sentence):
         if open_clauses := [clause for clause in grouped if not clause.handled]:
-            sentence = Sentence(text, open_clauses, context, named, sorting)
+            sentence = Sentence(text, open_clauses, context, named, last_asked, sorting)
             if request := sentence.request():
                 # "I like the first. Does it tow?" gets one answer.
                 requests = [one for one in requests if one.call not in (request, unasked)]
                 requests.append(Request(request, [clause for clause in open_clauses if clause.handled]))
                 unasked = None if sentence.asks else DescribeVehicles(positions=sentence.references.positions)
+                last_asked = request if isinstance(request, DescribeVehicles) else last_asked
             named = sentence.references.positions or named
     for extra in requests[MOST_REQUESTS:]:
         for clause in extra.clauses:

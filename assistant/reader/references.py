@@ -1,12 +1,19 @@
 """Which vehicles on screen a sentence points at: "#2", "the last one", "the red one", "it"."""
 
+from itertools import takewhile
+
 from assistant.reader.contract import Context
-from assistant.reader.mention import EDGE, Clause, Mention, mentions_in
+from assistant.reader.mention import BOUNDS, EDGE, Clause, Mention, mentions_in
 from assistant.tools.inputs import MOST_COMPARED, PAGE_SIZE
 from assistant.tools.state import Facts
-from search.fields import SORTS
+from search.fields import RANGES, SORTS
 
 _ABOUT_VEHICLES = {"describe", "compare", "save", "unsave", "test_drive", "question", "similar"}
+# Words that name a field and ask for it at once.
+FIELD_QUESTIONS = ("where", "how much", "how old")
+_FOLLOWING_UP = ("what about", "how about", "same for")
+# After a number, these are counted by it or make a search: "2 Hondas?".
+_NOT_ASKED_TERSELY = ("make_model", "body", "needs", "location", *RANGES)
 # A number past the end of the list is still a position, and is answered with the length of the list.
 HIGHEST_NUMBERED = 99
 
@@ -17,6 +24,13 @@ class References:
         self.context = context
         self.intents = intents
         self.mentions = mentions_in(clauses)
+        self.question = clauses[-1].question
+        leads = [one for one in self.mentions if one.is_word("and") or one.text in _FOLLOWING_UP]
+        self.only_numbers = (self.question or bool(leads)) and all(
+            one.amount or one.kind == "word" or one in leads or one.says("also", "ok") or one.is_a("nod")
+            for one in self.mentions
+        )
+        self.follows_up = self.only_numbers or self._at(0) in leads
         self.used: list[Mention] = []
         self.positions: list[int] = []
         spared: list[int] = []
@@ -105,7 +119,8 @@ class References:
         return one.says("except") or (one.text == "not" and self._at(index - 1).is_word("but", "and"))
 
     def _is_asking(self) -> bool:
-        return bool(self.intents & _ABOUT_VEHICLES) or any(one.kind == "ask" for one in self.mentions)
+        opened = self._at(0).text in FIELD_QUESTIONS
+        return opened or bool(self.intents & _ABOUT_VEHICLES) or any(one.kind == "ask" for one in self.mentions)
 
     def _is_shopping(self) -> bool:
         """“What can I get for 12?”"""
@@ -121,39 +136,73 @@ class References:
         assert amount
         numbered = before.kind == "pointer" and before.value == "number"
         highest = HIGHEST_NUMBERED if numbered else PAGE_SIZE
-        if not amount.is_bare or any(end % 1 or not 1 <= end <= highest for end in amount.ends):
+        if not amount.is_bare or amount.rate or any(end % 1 or not 1 <= end <= highest for end in amount.ends):
             return []
         labelled = (
             numbered or before.text in ("car", "no", "vehicle") or (before.is_a("list_noun") and not mention.cues)
         )
-        if not labelled and any(one.kind == "field" and one.field == "seats" for one in (before, after)):
+        labelled |= self._opens_a_list(mention, before)
+        seated = any(one.kind == "field" and one.field == "seats" for one in (before, after))
+        if seated and not (labelled or self._follows_its_field(mention)):
             return []
-        bounded = any(cue.value not in ("about", "not") for cue in mention.cues if cue.is_cue) and not self.used
+        cues = {cue.value for cue in mention.cues if cue.is_cue}
+        bounded = bool(cues - {"about", "not", "also", "same"}) and not self.used
         if not labelled and (bounded or not self.context.shown):
             return []
         listed = bool(self.used) and (
-            before.is_word("and", "or", "with", "to") or before in self.used or before.text.endswith("than")
+            before.is_word("and", "or", "with", "to") or before in self.used or before.text.endswith(("than", " about"))
         )
         asked = (
             before.kind == "ask"
-            or (self._is_asking() and before.text in ("does", "is", "has", "can"))
+            or (self._is_asking() and before.text in ("does", "is", "has", "can") and not after.says("want"))
             or self._answers_which()
             or (
                 self._is_asking() and before.text in ("of", "on", "about", "for", "between") and not self._is_shopping()
             )
         )
         asked |= before is self._at(0) and before.text in ("do", "are", "have", "can", "will", "would", "did")
-        asked |= (
-            before.text in ("on", "of", "for")
-            and self._at(self.mentions.index(mention) - 2).kind == "field"
-            and not bounded
-        )
+        asked |= not bounded and (self._follows_its_field(mention) or self._stands_for_a_question(mention))
         asked |= before.text in ("if", "whether") and after.text in ("has", "is", "comes with", "does")
         versus = after.text in ("versus", "v") or (amount.upper is not None and self._is_asking() and not mention.field)
         if labelled or listed or asked or versus or self.intents & _ABOUT_VEHICLES or after.text in ("number", "wala"):
             ends = [int(end) for end in amount.ends]
             return list(range(ends[0], ends[-1] + 1)) if " to " in mention.text else ends
         return []
+
+    def _follows_its_field(self, number: Mention) -> bool:
+        """“Price of 2”, “seats in 3” and “how much is 4”, but not “a budget of 10” or “how much will 4 buy”."""
+        index = self.mentions.index(number)
+        field, joint = self._at(index - 2), self._at(index - 1).text
+        if field.text in FIELD_QUESTIONS and joint in ("is", "are", "was", "can", "does", "will"):
+            return not self._at(index + 1).text.startswith(("get", "buy"))
+        listed = field.kind == "field" and "budget" not in field.text
+        return listed and (joint in ("on", "of", "for") or (joint == "in" and self.question))
+
+    def _stands_for_a_question(self, number: Mention) -> bool:
+        """“And 3?” asks the last question again. “2 AWD?” and “price 2?” leave out the verb."""
+        if not self._is_on_screen(number):
+            return False
+        if self.only_numbers:
+            return bool(self.remembered())
+        facts = [one for one in self.mentions if one is not number and one.kind not in ("word", "ask")]
+        if len(facts) == 1 and facts[0].kind == "field" and facts[0].field in ("price", "mileage", "year"):
+            return (self.question or facts[0].text in FIELD_QUESTIONS) and "budget" not in facts[0].text
+        plain = all(one.kind in ("value", "field") and one.field not in _NOT_ASKED_TERSELY for one in facts)
+        return self.question and number is self._at(0) and bool(facts) and plain
+
+    def _opens_a_list(self, number: Mention, before: Mention) -> bool:
+        """“I like 1 and 3”, where “two boys, 1 and 3” gives ages."""
+        following = self.mentions[self.mentions.index(number) :]
+        opens = before is EDGE or before.kind == "intent"
+        if opens and "recommend" in self.intents and " or " in number.text:
+            # "Which is better, 1 or 2?", where "recommend 2 or 3" counts.
+            return any(one.text.startswith("which") for one in self.mentions)
+        run = list(takewhile(lambda one: self._is_on_screen(one) or one.is_word("and"), following))
+        led = opens or self.question or before.is_cue or before.text in ("like", "love", "ok")
+        return led and not number.has(*BOUNDS) and any(one.is_word("and") for one in run[:-1])
+
+    def _is_on_screen(self, number: Mention) -> bool:
+        return bool(number.amount and number.text.isdecimal() and number.amount.value <= len(self.context.shown))
 
     def _described(self, index: int) -> list[int]:
         """“The red one” anywhere, and “the Civic” in a question."""

@@ -59,7 +59,9 @@ def tokenise(text: str, spellings: Mapping[str, tuple[str, ...]]) -> list[Token]
         written, (start, end) = match[0], match.span()
         glued = bool(tokens) and tokens[-1].end == start
         if match.lastgroup == "word":
-            first, *rest = _spelled_out(written, spellings)
+            # The "nd" of "2nd" is no "and".
+            ordinal = written.casefold() == "nd" and text_at(tokens, len(tokens) - 1) == "2"
+            first, *rest = _spelled_out(written, {} if ordinal else spellings)
             if first:
                 stem, _, ending = re.sub("[’`]", "'", written).partition("'") if rest else (written, "", "")
                 tokens.append(Token(first, start, end, "word", glued, written[0].isupper(), fold(stem)))

@@ -16,6 +16,7 @@ from assistant.reader.surroundings import (
     is_a_sum,
     reaches_a_place,
 )
+from assistant.tools.inputs import PAGE_SIZE
 from assistant.tools.state import ChatState
 from search.constraints import STRENGTHS
 from search.fields import RANGES
@@ -24,6 +25,13 @@ from search.markets import Market
 # Between these, "mileage" in India is kilometres a litre.
 LOWEST_ECONOMY, HIGHEST_ECONOMY = 8, 60
 DISTANCES = ("range", "radius", "mileage")
+
+
+def _may_be_a_position(mention: Mention, amount: Amount, clause: Clause) -> bool:
+    """“Year of 4” and “what year is 12?”, as against “year 12” and “year of 04”."""
+    small = amount.is_bare and max(amount.ends) <= PAGE_SIZE and not mention.text.startswith("0")
+    joined = clause.question and clause.beside(mention, -1).kind != "field"
+    return small and not mention.roles and (amount.value < 10 or joined or clause.beside(mention, -1).text == "of")
 
 
 @dataclass
@@ -49,6 +57,8 @@ class UnitlessMeasurer:
             and LOWEST_ECONOMY <= amount.value <= HIGHEST_ECONOMY
         ):
             return "economy"
+        if label == "year" and _may_be_a_position(mention, amount, clause):
+            return ""
         if (
             amount.is_bare
             and max(amount.ends) < 40
@@ -80,11 +90,13 @@ class UnitlessMeasurer:
         if mention.text in ("one", "two", "three") and mention.has(*SHIFTS) and len(self.clauses) > 1:
             # "Two more: no Jeeps, and..."
             return "aside"
-        return (
-            self._shifted(amount)
-            if mention.has(*SHIFTS)
-            else self._from_the_conversation(mention, amount, clause, last)
-        )
+        if not mention.has(*SHIFTS):
+            return self._from_the_conversation(mention, amount, clause, last)
+        shifted = self._shifted(amount)
+        if shifted == "radius" and clause.beside(mention, -1).is_word("to"):
+            # A town with no radius has nothing to raise, so "up it to 10" is about the budget.
+            return nearest_in_size(amount, shifted, self.state.constraints, self.market)
+        return shifted
 
     def _from_the_conversation(self, mention: Mention, amount: Amount, clause: Clause, last: str) -> str:
         if quoted := self._held_at(amount) or self._loosens_mileage(mention, amount) or self._revises(mention, clause):
@@ -233,6 +245,8 @@ class UnitlessMeasurer:
     def _shifted(self, amount: Amount) -> str:
         recent = self._recent_fields()
         journey = recent[:1] in (["range"], ["radius"]) and amount.value < lowest_price(self.market)
+        if recent[:1] == ["radius"] and self.state.constraints.get("must", "location").radius is None:
+            journey &= could_be(amount, "radius", self.market)
         if amount.is_bare and (journey or (recent and recent[0] in WEIGHTS and not self._holds("price"))):
             return recent[0]
         return self._shiftable()

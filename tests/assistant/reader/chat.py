@@ -75,8 +75,13 @@ class Chat:
         elif name == "reset_search":
             self.state = ChatState(constraints=Constraints())
         elif name == "describe_vehicles":
-            self.line["about"] = [f"S{position}" for position in arguments.positions]
-            self.state = self.state.but(last_vehicles=tuple(self.line["about"]))
+            about = [f"S{position}" for position in arguments.positions]
+            self.line["about"] += about
+            self.state = self.state.but(
+                last_vehicles=tuple(about),
+                last_asked_fields=tuple(arguments.fields),
+                last_asked_values=tuple(arguments.values),
+            )
         elif name == "ask_shopper":
             self.line["asked"] = True
         elif name in ("note_unapplied", "set_monthly_budget"):

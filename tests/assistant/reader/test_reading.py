@@ -129,6 +129,17 @@ def test_a_part_that_gets_no_answer_is_named(text, unused):
         ("undo the last two changes", 2),
         ("undo three times", 3),
         ("undo 4", 4),
+        ("undo x2", 2),
+        ("undo X3 please", 3),
+        ("undo x 4", 4),
+        ("undo that, x2", 2),
+        ("go back 2x", 2),
+        ("3x undo", 3),
+        ("back x2", 2),
+        ("back twice", 2),
+        ("undo, twice", 2),
+        ("red, undo x3", 2),
+        ("undo x20", 0),
         ("undo 500 times", 0),
         ("go back to 2 owners", 0),
     ],
@@ -137,6 +148,83 @@ def test_an_undo_takes_as_many_steps_as_it_counts(text, steps):
     calls = after("us", text).calls
     assert calls.count(tools.UndoSearch()) == steps
     assert len(calls) == max(steps, 1)
+
+
+@pytest.mark.parametrize(
+    ("script", "wishes"),
+    [
+        ("suv >> red >> awd >> undo x2", "body.any=suv"),
+        ("suv >> red >> awd >> undo x2 and make it blue", "body.any=suv colour.any=blue"),
+        ("BMW x2", "make_model.any=BMW X2"),
+        ("an x2", "make_model.any=BMW X2"),
+        ("red >> undo, show me an x2", "make_model.any=BMW X2"),
+        ("red >> undo, x3 under 30k", "make_model.any=BMW X3 price.max=30000"),
+        ("go back to the x2", "make_model.any=BMW X2"),
+        ("red >> BMW x5 >> undo x5", "colour.any=red"),
+    ],
+)
+def test_a_multiplier_is_told_from_a_bmw(script, wishes):
+    assert after("us", script).wishes == wishes
+
+
+@pytest.mark.parametrize(
+    ("script", "asked"),
+    [
+        ("mileage of 2? price of 3? year of 4?", [([2], ["mileage"]), ([3], ["price"]), ([4], ["year"])]),
+        ("mileage of 2, price of 3, year of 4", [([2, 3, 4], ["mileage", "price", "year"])]),
+        ("mileage of 2 price of 3 year of 4", [([2, 3, 4], ["mileage", "price", "year"])]),
+        ("price of 1 seats of 2", [([1, 2], ["price", "seats"])]),
+        ("miles on 2 and year on 3", [([2, 3], ["mileage", "year"])]),
+        ("1 and 3", [([1, 3], [])]),
+        ("under 20k >> what about 2 and 4?", [([2, 4], [])]),
+        ("I like 3 and 4", [([3, 4], [])]),
+        ("1, 2 and 3 awd?", [([1, 2, 3], ["drivetrain"])]),
+        ("1 or 2 which is better", [([1, 2], [])]),
+        ("year of 12?", [([12], ["year"])]),
+        ("what yr is 3", [([3], ["year"])]),
+        ("how old is 2", [([2], ["year"])]),
+        ("how much is 2", [([2], ["price"])]),
+        ("how much can 2 carry", [([2], ["payload"])]),
+        ("wheres no 2 based", [([2], ["location"])]),
+        ("seats in 3?", [([3], ["seats"])]),
+        ("2 price?", [([2], ["price"])]),
+        ("mileage 2?", [([2], ["mileage"])]),
+        ("2 has sunroof?", [([2], ["features"])]),
+        ("3 - auto or manual?", [([3], ["transmission"])]),
+        ("1 vs 2 which goes further", [([1, 2], ["range"])]),
+        ("is 2 awd what about 3", [([2, 3], ["drivetrain"])]),
+        ("under 20k >> is 3 petrol? what about 4?", [([3], ["fuel"]), ([4], ["fuel"])]),
+        ("under 20k >> is 3 petrol? >> what about 4?", [([4], ["fuel"])]),
+        ("is 3 petrol? >> same for 4", [([4], ["fuel"])]),
+        ("is 3 petrol? >> price of 1? 2? and the third?", [([1], ["price"]), ([2], ["price"]), ([3], ["price"])]),
+    ],
+)
+def test_a_bare_number_in_a_question_is_a_position(script, asked):
+    assert [(call.positions, call.fields) for call in after("us", script).calls] == asked
+
+
+@pytest.mark.parametrize(
+    ("script", "wishes"),
+    [
+        ("2.0 diesel?", "fuel.any=diesel"),
+        ("year 12", "year.min=2012 year.max=2012"),
+        ("budget of 10", "price.max=10000"),
+        ("how much can 10 get me", "price.max=10000"),
+        ("how much will 4 get me", "price.max=4000"),
+        ("under 20k >> what about 4?", "price.max=4000"),
+        ("under 20k >> is 3 petrol? >> what about 25?", "price.max=25000"),
+        ("is 3 petrol? >> and 4 seats", "seats.min=4"),
+        ("under 8k >> in Dallas >> up it to 10", "price.max=10000 location.cities=Dallas, TX"),
+        ("under 8k >> in Dallas >> add 2", "price.max=10000 location.cities=Dallas, TX"),
+        ("under 8k >> near Dallas >> bump it to 80", "price.max=8000 location.cities=Dallas, TX location.radius=80"),
+    ],
+)
+def test_a_small_figure_in_a_wish_finds_its_field(script, wishes):
+    assert after("us", script).wishes == wishes
+
+
+def test_the_ages_of_children_are_no_positions():
+    assert after("us", "we have two boys 1 and 3. need an suv").line["about"] == []
 
 
 def test_no_rule_can_change_the_edge_that_messages_share():
