@@ -113,6 +113,7 @@ class NeedForm(forms.ModelForm[Need]):
         return [_spelled(text) for text in typed]
 
     def clean(self) -> None:
+        super().clean()
         preferences = {name: dict(parts) for name, parts in self.instance.preferences.items()}
         for key, (name, part) in PARTS.items():
             preferences.setdefault(name, {}).pop(part, None)
@@ -158,6 +159,7 @@ class SynonymForm(forms.ModelForm[Synonym]):
         }
 
     def clean(self) -> None:
+        super().clean()
         name, value, names = self.cleaned_data.get("field"), self.cleaned_data.get("value"), stock_names()
         if not name or not value:
             return

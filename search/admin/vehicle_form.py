@@ -100,6 +100,8 @@ class VehicleForm(forms.ModelForm[Vehicle]):
         return vin
 
     def clean(self) -> dict[str, Any]:
+        # Without it, Django checks neither uniqueness nor the model's constraints.
+        super().clean()
         data = self.cleaned_data
         if self.missed:
             lines = [f"{change.who}: {described(change.changes)}" for change in self.missed]

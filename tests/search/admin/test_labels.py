@@ -41,6 +41,20 @@ def test_a_need_that_means_nothing_is_refused(staff, fields, error):
     assert not Need.objects.filter(slug="odd").exists()
 
 
+@pytest.mark.parametrize(
+    ("model", "fields"),
+    [
+        (Tag, {"name": "Odd", "slug": "odd"}),
+        (Need, {"name": "Odd", "slug": "odd", "min_seats": 7}),
+        (Synonym, {"phrase": "unleaded", "field": "fuel", "value": "petrol"}),
+    ],
+)
+def test_a_second_one_of_the_same_name_is_explained(staff, model, fields):
+    page = f"{ADMIN}/{model._meta.model_name}/add/"
+    assert staff.post(page, fields).status_code == 302
+    assert "already exists" in staff.post(page, fields).text
+
+
 def test_a_synonym_takes_a_label_and_protects_its_tag(staff):
     staff.post(f"{ADMIN}/tag/add/", {"name": "Staff pick", "slug": "pick"})
     staff.post(f"{ADMIN}/synonym/add/", {"phrase": "favourite", "field": "tags", "value": "Staff Pick"})

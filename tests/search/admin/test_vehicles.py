@@ -103,6 +103,15 @@ def test_a_wrong_value_is_explained(staff, changes, error):
     assert stock("version") == [1]
 
 
+def test_a_stock_id_that_is_taken_is_explained(staff):
+    page, taken = f"{LIST}add/", add_vehicle().stock_id
+    assert (
+        "already exists"
+        in staff.post(page, opened(staff, page, stock_id=taken, make="Kia", model="Rio", price=9000)).text
+    )
+    assert stock("stock_id") == [taken]
+
+
 def test_bulk_actions(staff):
     add_vehicle(price=10_000)
     add_vehicle(["ulez"], price=20_000)
