@@ -23,7 +23,7 @@ bench: .venv/.benchmarks
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Forecourt needs Python 3.11 or later. Name one with: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 15) else "Forecourt needs Python 3.15 or later. Name one with: make PYTHON=python3.15")'
 	$(PYTHON) -m venv .venv
 
 .venv/.runs: EXTRAS :=

@@ -19,8 +19,9 @@ IDENTIFIERS = frozenset({"prompt_hash", "tools_hash", "stock_id", "model", "reso
 
 
 def without_keys(text: str) -> str:
-    for secret in (settings.OPENAI_API_KEY, settings.SECRET_KEY, settings.EMAIL_HOST_PASSWORD):
-        if len(secret) >= SHORTEST_SECRET:
+    mail_passwords = (mailer["OPTIONS"]["password"] for mailer in settings.MAILERS.values())
+    for secret in (settings.OPENAI_API_KEY, settings.SECRET_KEY, *mail_passwords):
+        if secret and len(secret) >= SHORTEST_SECRET:
             text = text.replace(secret, HIDDEN)
     return CREDENTIAL.sub(HIDDEN, text)
 

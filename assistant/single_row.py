@@ -1,4 +1,4 @@
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
@@ -6,10 +6,8 @@ from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-Row = TypeVar("Row", bound=Model)
 
-
-class SingleRowAdmin(admin.ModelAdmin[Row]):
+class SingleRowAdmin[Row: Model](admin.ModelAdmin[Row]):
     """For a table of settings. Its list leads straight to its one row, which is made on the first visit."""
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import TypeVar
 
 from search.markets import Market
 from search.text import fold
@@ -35,9 +34,6 @@ class Model:
     @property
     def full_name(self) -> str:
         return f"{self.make} {self.name}"
-
-
-Entry = TypeVar("Entry", Make, Model)
 
 
 class Catalogue:
@@ -108,7 +104,7 @@ def _nicknames(rows: Iterable[dict[str, str]]) -> tuple[str, ...]:
     return tuple(nickname for row in rows for nickname in row["nicknames"].split("|") if nickname)
 
 
-def _by_spelling(entries: Sequence[Entry], market: Market) -> dict[str, Entry]:
+def _by_spelling[Entry: (Make, Model)](entries: Sequence[Entry], market: Market) -> dict[str, Entry]:
     """A local nickname beats a foreign name: in India, "Suzuki" is Maruti Suzuki."""
     found: dict[str, Entry] = {}
     for group in ([entry for entry in entries if market.code in entry.markets], entries):

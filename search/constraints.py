@@ -120,7 +120,7 @@ class Constraints(Frozen):
         """The search alone, without where it came from: what is compared, replayed and shared."""
         return self.model_dump(mode="json", exclude_defaults=True, exclude={"origins"})
 
-    def same_search(self, other: "Constraints") -> bool:
+    def same_search(self, other: Constraints) -> bool:
         return (self.must, self.prefer, self.sort) == (other.must, other.prefer, other.sort)
 
     @property

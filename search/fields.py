@@ -1,7 +1,5 @@
 """The one table of searchable fields. It drives validation, tool schemas, chips, filters, import and export."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum

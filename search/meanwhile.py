@@ -7,17 +7,12 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
-from functools import cache
-from typing import Generic, TypeVar
+from functools import cache, cached_property
 
 from django.db import OperationalError, connection
-from django.utils.functional import cached_property
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
-class Meanwhile(Generic[Result]):
+class Meanwhile[Result]:
     """A read that begins on the spare thread. Where that can't do it, it is done here, once its result is asked for."""
 
     def __init__(self, read: Callable[[], Result]) -> None:
@@ -26,7 +21,6 @@ class Meanwhile(Generic[Result]):
         self._future = None if connection.in_atomic_block else _spare(os.getpid()).begin(read)
         self.is_elsewhere = self._future is not None
 
-    # Django's, since Python 3.11's holds one lock for every instance.
     @cached_property
     def result(self) -> Result:
         if self._future:
@@ -36,7 +30,7 @@ class Meanwhile(Generic[Result]):
         return self._read()
 
 
-def each(read: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def each[Item, Result](read: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """The results in order. This thread and the spare one take the next item as they come free."""
     waiting = iter(list(enumerate(items)))
     found: dict[int, Result] = {}
@@ -60,14 +54,14 @@ class _Spare:
     def __init__(self) -> None:
         self.thread, self.taken = ThreadPoolExecutor(1, thread_name_prefix="spare"), threading.Lock()
 
-    def begin(self, read: Callable[[], Result]) -> Future[Result] | None:
+    def begin[Result](self, read: Callable[[], Result]) -> Future[Result] | None:
         if self.taken.acquire(blocking=False):
             # An executor refuses work once Python has begun to exit, though other threads may be finishing turns.
             with suppress(RuntimeError):
                 return self.thread.submit(copy_context().run, self._run, read)
         return None
 
-    def _run(self, read: Callable[[], Result]) -> Result:
+    def _run[Result](self, read: Callable[[], Result]) -> Result:
         # Django's own upkeep would ask whether the connection works, which adds a round trip to every search.
         try:
             if connection.close_at and time.monotonic() >= connection.close_at:

@@ -87,7 +87,7 @@ def checked_address(address: str) -> httpx2.URL:
         url = httpx2.URL(address)
         if url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 65536:
             return url
-    except (httpx2.InvalidURL, UnicodeError):
+    except httpx2.InvalidURL, UnicodeError:
         pass
     raise Refused(_("The address must be a whole http:// or https:// address."))
 

@@ -31,10 +31,10 @@ class Rows:
     # The leading column of the index to read them from, where one is known to be best. `id` is the table.
     lead: str | None = None
 
-    def where(self, *tests: Sql) -> "Rows":
+    def where(self, *tests: Sql) -> Rows:
         return Rows((*self.tests, *tests), self.lead)
 
-    def led_by(self, lead: str | None) -> "Rows":
+    def led_by(self, lead: str | None) -> Rows:
         return Rows(self.tests, lead)
 
     def select(self, columns: Sequence[Sql], *clauses: Sql) -> Sql:

@@ -112,7 +112,7 @@ def _fewest_obstacles(constraints: Constraints, names: StockNames, kept: Collect
         return []
     fails = [sql("CASE WHEN {} THEN 0 ELSE 1 END", query.test(name, loose[name], names)) for name in loose]
     parts = [] if kept else list(_failing_two(loose, fails, names))
-    close = [group for groups in each(lambda rows: rows.grouped(fails), parts) for group in groups]
+    close = [*groups for groups in each(lambda rows: rows.grouped(fails), parts)]
     stock = query.matching({name: held for name, held in constraints.must.items() if name in kept}, names)
     found = sorted(
         (sum(failed), -count, tuple(name for name, fail in zip(loose, failed, strict=True) if fail))

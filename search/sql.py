@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 
-if TYPE_CHECKING:
-    from search.libpq import Link
+lazy from search.libpq import Link
 
 ON_SQLITE = connection.vendor == "sqlite"
 _recorded: ContextVar[list[dict[str, Any]]] = ContextVar("recorded")
@@ -89,11 +88,11 @@ def _record(text: str, params: Sequence[Any]) -> None:
     _recorded.get([]).append({"sql": text, "params": list(params)})
 
 
-def _link(database: Any) -> "Link":
+def _link(database: Any) -> Link:
     database.close_if_health_check_failed()
     database.ensure_connection()
     return cast("Link", database.libpq)
 
 
 def _params(pieces: list[Sql]) -> tuple[Any, ...]:
-    return tuple(value for piece in pieces for value in piece.params)
+    return tuple(*piece.params for piece in pieces)

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 
 for name in list(os.environ):
-    if name.startswith(("FORECOURT_", "OPENAI_")) or name in ("CELERY_BROKER_URL", "DATABASE_URL"):
+    if name.startswith(("FORECOURT_", "OPENAI_")) or name in ("CELERY_BROKER_URL", "DATABASE_URL", "EMAIL_URL"):
         del os.environ[name]
 os.environ["FORECOURT_DATA_DIR"] = tempfile.mkdtemp(prefix="forecourt-test-")
 atexit.register(shutil.rmtree, os.environ["FORECOURT_DATA_DIR"], ignore_errors=True)

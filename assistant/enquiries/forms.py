@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from datetime import date, timedelta
+from email.errors import HeaderParseError
+from email.headerregistry import Address
 from typing import Any
 
 from django import forms
-from django.core.mail.message import sanitize_address
 from django.core.validators import validate_email
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -32,10 +33,11 @@ def one_line(text: str) -> str:
 def validate_mailbox(address: str) -> None:
     """An address that reads the same in a mail header: no quoting, and nothing that a mail program would decode."""
     validate_email(address)
+    mailbox, _at, domain = address.rpartition("@")
     try:
-        sanitize_address(address, "utf-8")
-        plain = '"' not in address and "=?" not in address
-    except ValueError:
+        Address(addr_spec=f"{mailbox}@{domain.encode('idna').decode()}")
+        plain = mailbox.isascii() and '"' not in address and "=?" not in address
+    except ValueError, HeaderParseError:
         plain = False
     if not plain:
         raise forms.ValidationError(validate_email.message)

@@ -21,7 +21,7 @@ def why_nobody_is_notified() -> str:
     active = Destination.objects.filter(is_active=True)
     if not active:
         return _("Nobody is being notified of new enquiries. They only appear in the inbox.")
-    if not settings.EMAIL_URL and all(destination.is_mail for destination in active):
+    if not settings.MAILERS and all(destination.is_mail for destination in active):
         return _("Nobody is being notified of new enquiries: there is no mail server (EMAIL_URL) to send them through.")
     return ""
 

@@ -31,11 +31,11 @@ class Offered(Frozen):
     mileage: int | None = None
 
     @classmethod
-    def of(cls, vehicle: Vehicle) -> "Offered":
+    def of(cls, vehicle: Vehicle) -> Offered:
         copied = {name: getattr(vehicle, name) for name in cls.model_fields if name != "title"}
         return cls(title=str(vehicle), **copied)
 
-    def as_now(self) -> "Offered":
+    def as_now(self) -> Offered:
         vehicle = Vehicle.objects.filter(pk=self.id).first()
         return Offered.of(vehicle) if vehicle else self.but(status=Status.WITHDRAWN.value)
 

@@ -77,9 +77,9 @@ def _letter(delivery: Delivery, destination: Destination) -> mail.EmailMessage:
 
 
 def _mail(delivery: Delivery, destination: Destination, about_to_send: Callable[[], None]) -> Ending:
-    if not settings.EMAIL_URL:
+    if not settings.MAILERS:
         return Ending(Status.FAILED, _("No mail server is set up. The operator sets one with EMAIL_URL."))
-    letter, server = _letter(delivery, destination), mail.get_connection()
+    letter, server = _letter(delivery, destination), mail.mailers.default
     connected = False
     try:
         server.open()

@@ -79,7 +79,7 @@ class Ledger:
         """The shopper's wishes that were rejected, or are among the `expected` calls, and that nothing took up."""
         message = self.grounds.message
         accepted = [result.validated or {} for result in self.results if result.output]
-        applied = [change for arguments in accepted for change in changes_in(arguments)]
+        applied = [*changes_in(arguments) for arguments in accepted]
         quotes = [one.get("quote", "") for one in (*accepted, *applied)]
         quotes += [quote for arguments in accepted for quote in arguments.get("quotes", ())]
         covered = {position for quote in quotes for position in span_of(quote, message)}

@@ -48,7 +48,7 @@ class Filtered(Request):
     must: Conditions = Field(Conditions(), description="Hard constraints. Bounds are inclusive.")
 
     @model_validator(mode="after")
-    def fits_the_fields(self) -> "Filtered":
+    def fits_the_fields(self) -> Filtered:
         self.calls()
         return self
 
@@ -96,7 +96,7 @@ class CompareVehicles(Request):
     pick: inputs.Extreme | None = None
 
     @model_validator(mode="after")
-    def picks_by_a_figure(self) -> "CompareVehicles":
+    def picks_by_a_figure(self) -> CompareVehicles:
         if self.pick and not (self.fields and FIELDS[self.fields[0]].kind is Kind.RANGE):
             raise ValueError("pick needs a first field that is a number")
         return self

@@ -82,7 +82,7 @@ def _bullets(mentions: list[Mention]) -> set[Mention]:
 
 def _read_as_heading(label: Clause) -> None:
     """Words that are cues only at the head of a line: "Bonus:", "Replacing:", "Car now:"."""
-    said = {word for one in label.mentions for word in one.text.split()}
+    said = {*one.text.split() for one in label.mentions}
     if len(said) > 5 or any(one.kind in ("value", "amount") or one.says("not", "want") for one in label.mentions):
         return
     owning = {word for word in said if word in label.mentions[0].classes["owning_heading"]}

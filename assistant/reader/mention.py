@@ -45,7 +45,7 @@ class Mention:
     amount: Amount | None = None
     # What the cues around a target make of it, and those cues. The stages add roles of their own, such as "background".
     roles: set[str] = dataclasses.field(default_factory=set)
-    cues: list["Mention"] = dataclasses.field(default_factory=list)
+    cues: list[Mention] = dataclasses.field(default_factory=list)
     # A cue that found a target, or a target that became part of a call.
     used: bool = False
 
@@ -148,7 +148,7 @@ def is_substance(mention: Mention) -> bool:
 
 
 def mentions_in(clauses: Iterable[Clause]) -> list[Mention]:
-    return [mention for clause in clauses for mention in clause.mentions]
+    return [*clause.mentions for clause in clauses]
 
 
 def silence(*mentions: Mention) -> None:

@@ -209,7 +209,7 @@ class UnitlessMeasurer:
 
     def _explains_low_mileage(self, mention: Mention) -> bool:
         """“Low miles, say under 40k”, where the budget is known already."""
-        mentions = [one for clause in self.clauses for one in clause.targets]
+        mentions = [*clause.targets for clause in self.clauses]
         before = mentions[: mentions.index(mention)]
         priced = self._holds("price") or any(one.amount and one.field == "price" for one in before)
         lead = [one for one in mentions_in(self.clauses) if one.end <= mention.start][-2:]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from assistant.reader.tokens import Token, is_hyphen, tokenise
 from search.catalogue import catalogue
@@ -22,7 +22,6 @@ DATA = Path(__file__).parent / "data"
 WELL_KNOWN_POPULATION = 100_000
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 
-Entry = TypeVar("Entry")
 Answers = tuple[tuple[str, tuple[str, ...]], ...]
 
 
@@ -35,7 +34,7 @@ class Meaning(NamedTuple):
 
 
 @dataclass
-class Phrases(Generic[Entry]):
+class Phrases[Entry]:
     """Phrases of one or more tokens, found by longest match."""
 
     entries: dict[str, Entry] = field(default_factory=dict)
@@ -71,7 +70,7 @@ class Phrases(Generic[Entry]):
         return word in self.adverbs or (bool(self.adverbs) and _looks_like_adverb(word))
 
     def words(self) -> set[str]:
-        return {word for phrase in self.entries for word in phrase.split()}
+        return {*phrase.split() for phrase in self.entries}
 
 
 class Named(NamedTuple):

@@ -40,7 +40,7 @@ def compose(
     compares = any(isinstance(output, outputs.Description) and len(output.vehicles) > 1 for output in done)
     if compares and 2 <= len(set(reply.about)) <= MOST_COMPARED:
         reply = reply.but(opens="compare")
-    quotes = [quote for search in searches for quote in search.unapplied]
+    quotes = [*search.unapplied for search in searches]
     asking = after.question.text if after.question else ""
     quotes += [words for search in searches for words, question in search.doubts.items() if question != asking]
     quotes += [quote for output in done if isinstance(output, outputs.Unapplied) for quote in output.quotes]

@@ -38,7 +38,7 @@ def _fresh_search(
     searches: Sequence[SearchResult], before: ChatState, after: ChatState, names: StockNames, turn: int
 ) -> list[str]:
     last, constraints = searches[-1], after.constraints
-    dropped = [one for search in searches for one in search.dropped]
+    dropped = [*search.dropped for search in searches]
     start = Constraints() if any(search.action == "reset" for search in searches) else before.constraints
     sentences = [
         *(

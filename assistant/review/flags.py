@@ -1,7 +1,5 @@
 """Flags in a reviewer's words."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 

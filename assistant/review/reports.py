@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
 from django.db.models import Count, F, Max, Min, QuerySet, Sum
-from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from assistant.models import Channel

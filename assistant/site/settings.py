@@ -8,6 +8,7 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from assistant.site.mailers import mailers_at
 from assistant.site.secret_key import stored_secret_key
 from search.markets import MARKETS
 
@@ -107,7 +108,6 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA mmap_size=1073741824; PRAGMA temp_store=MEMORY;",
     }
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 # By address, so that a stranger can't lock a named user out from everywhere.
@@ -138,11 +138,10 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "uploads"
 
-EMAIL_URL = env.str("EMAIL_URL", "")
-if EMAIL_URL:
-    vars().update({name: value for name, value in env.email("EMAIL_URL").items() if value is not None})
+MAILERS = mailers_at(env.str("EMAIL_URL", ""))
+# Mail is optional. The admin says when an enquiry would need it.
+SILENCED_SYSTEM_CHECKS += ["mail.W001"]
 DEFAULT_FROM_EMAIL = env.str("FORECOURT_FROM_EMAIL", "") or "forecourt@localhost"
-EMAIL_TIMEOUT = 20
 
 LOGGING = {
     "version": 1,

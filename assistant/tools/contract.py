@@ -36,7 +36,7 @@ class ToolContext:
     run_id: int = 0
     visitor: uuid.UUID | None = None
     # A further check on validated arguments, which raises ToolError. It holds a model to the shopper's words.
-    vet: Callable[[Frozen, "ToolContext"], None] | None = None
+    vet: Callable[[Frozen, ToolContext], None] | None = None
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.utils import timezone
-from django.utils.functional import cached_property
 
 from assistant.tools.state import Facts, Listed, Listing
 from search.constraints import Constraints

@@ -5,7 +5,7 @@ import time
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import OperationalError, close_old_connections, connection
 from django.utils.translation import gettext as _
@@ -19,7 +19,6 @@ from search.constraints import Frozen
 
 logger = logging.getLogger(__name__)
 
-Input = TypeVar("Input", bound=Frozen)
 
 MOST_ATTEMPTS = 3
 RETRY_SECONDS = 0.02
@@ -79,7 +78,7 @@ def _admit_and_run(call: ToolCall, context: ToolContext, tools: Mapping[str, Too
     result.output, result.state, result.statements = output, state, outcome.statements
 
 
-def validated(model: type[Input], arguments: Any) -> Input:
+def validated[Input: Frozen](model: type[Input], arguments: Any) -> Input:
     try:
         return model.model_validate(arguments, strict=True)
     except ValidationError as error:

@@ -97,6 +97,6 @@ class ChatState(Frozen):
     last_changed: tuple[str, ...] = ()
     enquiry: EnquiryDraft | None = None
 
-    def suggesting(self, question: Question) -> "ChatState":
+    def suggesting(self, question: Question) -> ChatState:
         """With this question, unless one that the search is waiting on has been asked already."""
         return self if self.question and self.question.kind == "clarify" else self.but(question=question)

@@ -5,7 +5,6 @@ import json
 import time
 from collections import Counter
 from collections.abc import Sequence
-from importlib import import_module
 from itertools import count
 from typing import Any
 
@@ -25,13 +24,14 @@ from assistant.replies.reply import Reply
 from assistant.tools.inputs import NoteUnapplied, call
 from assistant.turns.turn import Turn
 
+# The SDK takes about a second and tens of megabytes to load, which an installation with no model never spends.
+lazy from assistant.llm.adapter import OpenAIModel
+
 
 def configured_model() -> Model:
     if not model_is_set():
         raise ModelFailure("The process that took this message has no model set.")
-    # The SDK takes about a second and tens of megabytes to load, which an installation with no model never spends.
-    model: Model = import_module("assistant.llm.adapter").OpenAIModel()
-    return model
+    return OpenAIModel()
 
 
 class Agent:

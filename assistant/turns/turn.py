@@ -6,10 +6,10 @@ A run with no model takes milliseconds and can start again for nothing, so its s
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from django.utils import timezone
-from django.utils.functional import cached_property
 
 from assistant.llm.tools import ALL_TOOLS
 from assistant.models import Answer, Channel, Conversation, Run, Step
@@ -48,7 +48,7 @@ class Turn:
     uncommitted: list[Step] = field(default_factory=list)
 
     @classmethod
-    def open(cls, lease: Lease, conversation: Conversation, run: Run) -> "Turn":
+    def open(cls, lease: Lease, conversation: Conversation, run: Run) -> Turn:
         before = ChatState.model_validate(conversation.state)
         resumed = run.status == Run.Status.RUNNING
         return cls(

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
-from importlib import import_module
 from typing import Any, Literal
 
 from django.conf import settings
@@ -19,6 +18,7 @@ from django.db import connection, connections, transaction
 from django.db.models import QuerySet
 
 from search.jobs.leases import Lease, LeaseLost, claim, unleased
+lazy from search.jobs import broker
 
 logger = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ def sweep() -> None:
 
 def _send(job: Job, pk: Any) -> None:
     if settings.CELERY_BROKER_URL:
-        import_module("search.jobs.broker").send(job, pk)
+        broker.send(job, pk)
     elif (job.name, pk) not in _waiting and not _stopping.is_set():
         _waiting.add((job.name, pk))
         _threads(job.pool).submit(_run_on_thread, job, pk)

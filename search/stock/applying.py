@@ -29,7 +29,7 @@ def apply_plan(stock_import: StockImport, lease: Lease, report: batches.Progress
     pacer = Pacer()
     for kind in ORDER:
         for together in pacer.portions(batches.ids_of(stock_import.batches.filter(kind=kind, applied=False))):
-            items = [item for pk in together for item in batches.load(pk)]
+            items = [*batches.load(pk) for pk in together]
             if kind == Outcome.ADD:
                 rows = [values for _row, values in items]
                 write = partial(

@@ -1,5 +1,6 @@
 import pytest
 
+from assistant.site.mailers import mailers_at
 from tests.assistant.enquiries.receivers import mail_server
 from tests.search.stock.web import serving
 
@@ -7,9 +8,7 @@ from tests.search.stock.web import serving
 @pytest.fixture
 def smtp(settings):
     with mail_server() as server:
-        settings.EMAIL_URL = f"smtp://127.0.0.1:{server.port}"
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        settings.MAILERS = mailers_at(f"smtp://127.0.0.1:{server.port}")
         yield server
 
 

@@ -38,7 +38,7 @@ def conversation():
 
 
 class Doomed:
-    def __init__(self, settings):
+    def __init__(self, smtp):
         database = connection.settings_dict
         address = f"sqlite:///{database['NAME']}"
         if connection.vendor == "postgresql":
@@ -46,7 +46,7 @@ class Doomed:
         self.environment = os.environ | {
             "DJANGO_SETTINGS_MODULE": "assistant.site.settings",
             "DATABASE_URL": address,
-            "EMAIL_URL": settings.EMAIL_URL,
+            "EMAIL_URL": f"smtp://127.0.0.1:{smtp.port}",
             "FORECOURT_PRIVATE_ADDRESSES": "1",
         }
 
@@ -59,8 +59,8 @@ class Doomed:
 
 
 @pytest.fixture
-def doomed(settings, smtp):
-    return Doomed(settings)
+def doomed(smtp):
+    return Doomed(smtp)
 
 
 def test_killed_before_the_commit_leaves_nothing_and_the_retry_makes_one(doomed, smtp, conversation):

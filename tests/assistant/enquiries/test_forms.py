@@ -36,6 +36,8 @@ def test_accepts(answers):
         ({"email": "a@example.org, b@example.org"}, "email"),
         ({"email": '"a,b"@example.org'}, "email"),
         ({"email": "=?utf-8?q?b=40example.org=2C?=@example.org"}, "email"),
+        ({"email": "\u0131@example.org"}, "email"),
+        ({"email": f"a@{'ü' * 60}.example"}, "email"),
         ({"message": "a" * 2001}, "message"),
         ({"kind": "purchase"}, "kind"),
         ({"kind": "test_drive", "preferred_day": "2001-01-01"}, "preferred_day"),

@@ -169,7 +169,7 @@ def test_a_delivery_that_no_worker_takes_is_flagged(smtp):
 
 
 def test_nobody_is_notified_until_a_destination_can_be_sent_to(sales, settings):
-    settings.EMAIL_URL = ""
+    settings.MAILERS = {}
     assert "Nobody is being notified" in notices()[0]
     assert "Nobody is being notified" in sales.get(INBOX).text
     add_destination()

@@ -109,10 +109,14 @@ def test_a_webhook_goes_to_no_private_address_by_default(receiver, settings):
     assert "private" in delivery.attempts[0]["detail"]
 
 
+def mail_options(settings):
+    return settings.MAILERS["default"]["OPTIONS"]
+
+
 def test_mail_that_is_accepted_with_no_answer_waits_for_a_person(smtp, settings):
     add_destination("adf")
     enquire()
-    smtp.on["DATA"], settings.EMAIL_TIMEOUT = "hang", 1
+    smtp.on["DATA"], mail_options(settings)["timeout"] = "hang", 1
     work()
     smtp.on.clear()
     work_later()
@@ -143,10 +147,10 @@ def test_refused_mail_is_retried_only_where_the_server_asks_for_that(smtp, comma
 def test_mail_waits_for_a_server_that_is_down(smtp, settings):
     add_destination()
     enquire()
-    with closed_port() as settings.EMAIL_PORT:
+    with closed_port() as mail_options(settings)["port"]:
         work()
     assert statuses() == ["failed"]
-    settings.EMAIL_PORT = smtp.port
+    mail_options(settings)["port"] = smtp.port
     work_later()
     assert (statuses(), len(smtp.messages)) == (["delivered"], 1)
 
@@ -154,12 +158,22 @@ def test_mail_waits_for_a_server_that_is_down(smtp, settings):
 def test_mail_waits_for_a_server_that_greets_and_then_stalls(smtp, settings):
     add_destination()
     enquire()
-    smtp.on["EHLO"], settings.EMAIL_TIMEOUT = "hang", 1
+    smtp.on["EHLO"], mail_options(settings)["timeout"] = "hang", 1
     work()
     assert statuses() == ["failed"]
     smtp.on.clear()
     work_later()
     assert (statuses(), len(smtp.messages)) == (["delivered"], 1)
+
+
+def test_mail_keeps_accents_and_long_lines(smtp):
+    add_destination("email", "sales@bücher.example")
+    enquire(name="Zoë Müller", email="o'neil+cars@bücher.example", message="é" * 1500)
+    work()
+    [letter] = smtp.messages
+    assert (letter["To"], letter["Reply-To"]) == ("sales@xn--bcher-kva.example", "o'neil+cars@xn--bcher-kva.example")
+    assert "Zoë Müller" in letter.get_content()
+    assert "é" * 1500 in letter.get_content()
 
 
 def test_a_rude_goodbye_does_not_undo_a_delivery(smtp):
@@ -171,7 +185,7 @@ def test_a_rude_goodbye_does_not_undo_a_delivery(smtp):
 
 
 def test_with_no_mail_server_the_enquiry_is_kept_and_the_failure_says_why(settings):
-    settings.EMAIL_URL = ""
+    settings.MAILERS = {}
     add_destination()
     delivery = enquire().deliveries.get()
     work()

@@ -43,7 +43,8 @@ def test_a_misspelt_routing_is_an_error(settings):
 
 
 def test_the_site_starts_without_loading_the_sdks():
-    code = "import sys, assistant.site.wsgi, assistant.site.urls; print({'openai', 'mcp'} & sys.modules.keys())"
+    loaded = "{'openai', 'mcp', 'celery'} & sys.modules.keys()"
+    code = f"import sys, assistant.site.wsgi, assistant.site.urls; print({loaded})"
     environment = os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings"}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "set()\n"
 
