@@ -141,7 +141,7 @@ class NeedAdmin(PhrasedAdmin):
             (_("Prefer"), {"description": hint, "fields": [key for key in PARTS if key.startswith("want_")]}),
             (
                 _("Prefer these figures"),
-                {"classes": ["bounds"], "fields": [(f"min_{name}", f"max_{name}") for name in RANGES]},
+                {"fields": [(f"min_{name}", f"max_{name}") for name in RANGES]},
             ),
         ]
 
