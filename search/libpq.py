@@ -7,20 +7,25 @@ import uuid
 from collections.abc import Sequence
 from typing import Any
 
-from psycopg import Connection, OperationalError, errors, pq
+from psycopg import Connection, OperationalError, errors, generators, pq
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq.abc import PGresult
 
 
 class Link:
     def __init__(self, connection: Connection[Any]) -> None:
-        self.server, self.adapter = connection.pgconn, Transformer(connection)
+        self.server, self.adapter, self.wait = connection.pgconn, Transformer(connection), connection.wait
         self.prepared: dict[str, bytes] = {}
 
     def rows(self, text: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
-        numbered = text % tuple(f"${place + 1}" for place in range(len(params)))
-        values = self.adapter.dump_sequence(params, [PyFormat.TEXT] * len(params))
-        return self._loaded(self.server.exec_params(numbered.encode(), values, self.adapter.types))
+        return self._loaded(self.server.exec_params(*self._bound(text, params)))
+
+    def send(self, text: str, params: Sequence[Any]) -> None:
+        self.server.send_query_params(*self._bound(text, params))
+
+    def receive(self) -> list[tuple[Any, ...]]:
+        # `get_result` would wait too, but would hold every other thread up meanwhile.
+        return self._loaded(self.wait(generators.execute(self.server))[0])
 
     def rows_by_id(self, text: str, ids: Sequence[int]) -> list[tuple[Any, ...]]:
         """Run a statement that is planned once for each connection. `$1` is the array of ids."""
@@ -31,6 +36,10 @@ class Link:
         rows = self._loaded(self.server.exec_prepared(name, [b"{%b}" % b",".join(b"%d" % pk for pk in ids)]))
         self.prepared[text] = name
         return rows
+
+    def _bound(self, text: str, params: Sequence[Any]) -> tuple[bytes, Any, Any]:
+        numbered = text % tuple(f"${place + 1}" for place in range(len(params)))
+        return numbered.encode(), self.adapter.dump_sequence(params, [PyFormat.TEXT] * len(params)), self.adapter.types
 
     def _loaded(self, result: PGresult) -> list[tuple[Any, ...]]:
         self.adapter.set_pgresult(_checked(result))

@@ -54,8 +54,11 @@ class Rows:
 
     def grouped(self, keys: Sequence[Sql], *figures: Sql) -> list[tuple[Any, ...]]:
         """For each combination of the keys: their values, its count, and then the figures."""
+        return self.grouping(keys, *figures).rows()
+
+    def grouping(self, keys: Sequence[Sql], *figures: Sql) -> Sql:
         positions = ", ".join(str(position + 1) for position in range(len(keys)))
-        return self.select([*keys, COUNT, *figures], Sql(f"GROUP BY {positions}")).rows()
+        return self.select([*keys, COUNT, *figures], Sql(f"GROUP BY {positions}"))
 
     def split_by(self, lead: str) -> list[tuple[Any, ...]]:
         """The count for each location, or for each nameplate."""

@@ -7,11 +7,11 @@ from typing import Any
 
 from search import query, ranking
 from search.constraints import Constraints
-from search.meanwhile import Meanwhile
+from search.meanwhile import rows_meanwhile
 from search.names import StockNames
 from search.recheck import Live, objection, read_live
 from search.sql import among, recording, sql, untrue
-from search.tallies import Facets, facets
+from search.tallies import Facets, counting
 
 # More than a page: spares for what the recheck turns away, and enough prices to suggest budgets from.
 LEADERS = 36
@@ -43,14 +43,14 @@ def find(
     if constraints.sort == "distance" and not rows.lead:
         rows = rows.led_by("location")
     limit = max(LEADERS, size)
+    statement, facets = counting(rows, faceted=faceted)
     for _attempt in range(2):
-        with recording() as statements:
-            counting = Meanwhile(lambda: facets(rows) if faceted else Facets(rows.count(), None, {}))
+        with recording() as statements, rows_meanwhile(statement) as groups:
             # Only a sort by distance gains more from the count than it loses by waiting for it.
-            known = None if counting.is_elsewhere and constraints.sort != "distance" else counting.result
+            known = None if groups.elsewhere and constraints.sort != "distance" else facets(groups.result)
             leaders = _leaders(rows, known, constraints, names, limit, skip)
-        matches, turned_away = _rechecked(list(leaders), size, constraints, names, lenient=unconfirmed)
-        counted = counting.result
+            matches, turned_away = _rechecked(list(leaders), size, constraints, names, lenient=unconfirmed)
+            counted = known or facets(groups.result)
         # The two read at different moments, so they disagree when the stock moves in between.
         if skip or len(leaders) == min(counted.total, limit):
             break
@@ -83,7 +83,9 @@ def _rechecked(
     turned_away = {}
     while candidates and (wanted := size - len(matches)):
         batch, candidates = candidates[:wanted], candidates[wanted:]
-        live = read_live(batch)
+        # This statement is long and always the same, so it is left out of the trace.
+        with recording():
+            live = read_live(batch)
         for pk in batch:
             if reason := objection(live.get(pk), constraints.must, names, lenient=lenient):
                 turned_away[pk] = reason

@@ -1,6 +1,6 @@
 """Pieces of SQL that carry their own parameters, so that a value never becomes part of a statement's text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NamedTuple, cast
@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, cast
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 lazy from search.libpq import Link
+
+type Found = list[tuple[Any, ...]]
 
 ON_SQLITE = connection.vendor == "sqlite"
 _recorded: ContextVar[list[dict[str, Any]]] = ContextVar("recorded")
@@ -17,7 +19,7 @@ class Sql(NamedTuple):
     text: str
     params: tuple[Any, ...] = ()
 
-    def rows(self) -> list[tuple[Any, ...]]:
+    def rows(self) -> Found:
         _record(self.text, self.params)
         database = connections[DEFAULT_DB_ALIAS]
         if ON_SQLITE:
@@ -26,6 +28,14 @@ class Sql(NamedTuple):
                 return list(cursor.fetchall())
         with database.wrap_database_errors:
             return _link(database).rows(self.text, self.params)
+
+    def send(self, database: Any) -> Callable[[], Found]:
+        """Have PostgreSQL begin on it. The function that this gives waits for the rows."""
+        _record(self.text, self.params)
+        with database.wrap_database_errors:
+            link = _link(database)
+            link.send(self.text, self.params)
+        return cast(Callable[[], Found], database.wrap_database_errors(link.receive))
 
 
 ALWAYS, NEVER = Sql("1 = 1"), Sql("1 = 0")
@@ -63,7 +73,7 @@ def untrue(test: Sql) -> Sql:
     return sql("({}) IS NOT TRUE", test)
 
 
-def rows_by_id(select: str, column: str, ids: Sequence[int]) -> list[tuple[Any, ...]]:
+def rows_by_id(select: str, column: str, ids: Sequence[int]) -> Found:
     """For a fixed statement, which PostgreSQL would take longer to plan than to run."""
     if ON_SQLITE:
         return sql(f"{select} WHERE {{}}", among(column, ids)).rows()

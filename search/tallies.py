@@ -1,15 +1,15 @@
 """How many matches have each value of a field."""
 
 from collections import ChainMap, Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from search.meanwhile import each
 from search.models.indexes import FACETED
 from search.names import StockNames
-from search.query import STORED, Rows, column
-from search.sql import Sql, sql
+from search.query import COUNT, STORED, Rows, column
+from search.sql import Found, Sql, sql
 
 # These have so few values between them that one grouping counts them all.
 TOGETHER = ("drivetrain", "condition", "colour")
@@ -23,13 +23,18 @@ class Facets:
     counts: dict[str, Counter[Any]]
 
 
-def facets(rows: Rows) -> Facets:
-    """All from one query, grouped in the order of the index so that nothing needs sorting."""
+def counting(rows: Rows, *, faceted: bool = True) -> tuple[Sql, Callable[[Found], Facets]]:
+    """One statement, grouped in the order of the index so that nothing needs sorting, and how to read its rows."""
+    if not faceted:
+        return rows.select([COUNT]), lambda found: Facets(found[0][0], None, {})
     lead = rows.lead or FACETED[0]
     columns = (lead, *FACETED) if lead in ("location", "nameplate") else FACETED
-    groups = rows.led_by(lead).grouped([column(name) for name in columns], Sql("MIN(price)"))
-    total, lowest = sum(group[-2] for group in groups), min((group[-1] for group in groups), default=None)
-    return Facets(total, lowest, _by_column(columns, groups))
+
+    def facets(groups: Found) -> Facets:
+        total, lowest = sum(group[-2] for group in groups), min((group[-1] for group in groups), default=None)
+        return Facets(total, lowest, _by_column(columns, groups))
+
+    return rows.led_by(lead).grouping([column(name) for name in columns], Sql("MIN(price)")), facets
 
 
 def tallies(
@@ -52,7 +57,8 @@ def _counted(
 ) -> dict[str, Counter[Any]]:
     """This field's counts, and those of any others that come with them."""
     if name in FACETED:
-        return {key: counts for key, counts in facets(rows).counts.items() if key in FACETED}
+        statement, facets = counting(rows)
+        return {key: counts for key, counts in facets(statement.rows()).counts.items() if key in FACETED}
     if name == "tags":
         tagged = "SELECT tag_id, COUNT(*) FROM ({}) found JOIN search_vehicle_tags ON vehicle_id = found.id GROUP BY 1"
         labels = {tag.id: slug for slug, tag in names.tags.items()}
@@ -72,7 +78,7 @@ def _counted(
     return {name: counts}
 
 
-def _by_column(columns: Sequence[str], groups: list[tuple[Any, ...]]) -> dict[str, Counter[Any]]:
+def _by_column(columns: Sequence[str], groups: Found) -> dict[str, Counter[Any]]:
     counts: dict[str, Counter[Any]] = {}
     for position, name in enumerate(columns):
         stored: dict[Any, int] = {}

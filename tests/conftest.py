@@ -4,7 +4,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from search.installation import current_market, install
-from search.meanwhile import Meanwhile
+from search.meanwhile import meanwhile
 from search.models import Installation, Need, Tag
 
 hypothesis_settings.register_profile(
@@ -16,8 +16,8 @@ hypothesis_settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup):
     yield
-    # PostgreSQL drops no database that the spare thread is still connected to.
-    _ = Meanwhile(connections.close_all).result
+    # PostgreSQL drops no database that the spare connection is still open on.
+    _ = meanwhile(connections.close_all).result
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,5 @@
 import os
+import threading
 
 import psycopg
 import pytest
@@ -18,6 +19,16 @@ def connection():
 def test_numbers_stay_numbers_and_text_stays_text(connection):
     values = (-1, 70_000, 2**40, "50% $1 %s 'é' {}")
     assert Link(connection).rows("SELECT %s, %s, %s, %s::text", values) == [values]
+
+
+def test_other_threads_run_while_it_waits_for_a_statement_that_was_sent(connection):
+    link = Link(connection)
+    with psycopg.connect(os.environ["TEST_POSTGRES_URL"], autocommit=True) as other:
+        other.execute("SELECT pg_advisory_lock(%s)", [os.getpid()])
+        connection.execute("SET lock_timeout = '10s'")
+        link.send("SELECT %s FROM pg_advisory_lock(%s)", ["waited", os.getpid()])
+        threading.Timer(0.05, other.execute, ["SELECT pg_advisory_unlock_all()"]).start()
+        assert link.receive() == [("waited",)]
 
 
 def test_a_nul_is_refused_and_does_not_cut_the_text_short(connection):

@@ -7,7 +7,7 @@ from django.db import DatabaseError, OperationalError, connection, connections, 
 
 from search.constraints import Constraints
 from search.installation import stock_names
-from search.meanwhile import Meanwhile, each
+from search.meanwhile import each, meanwhile, rows_meanwhile
 from search.models import Vehicle
 from search.results import find
 from search.sql import Sql, recording
@@ -18,11 +18,11 @@ pytestmark = pytest.mark.django_db(transaction=True)
 COUNT = Sql("SELECT COUNT(*) FROM search_vehicle")
 FORKING_AND_EXITING = """
 import os, signal, threading
-from search.meanwhile import Meanwhile
+from search.meanwhile import meanwhile
 
 def say(word):
     signal.alarm(30)
-    print(Meanwhile(lambda: word).result, flush=True)
+    print(meanwhile(lambda: word).result, flush=True)
 
 say("parent")
 if not os.fork():
@@ -34,7 +34,7 @@ threading.Thread(target=lambda: (threading.main_thread().join(), say("exiting"))
 
 
 def runs_elsewhere(read=list):
-    return Meanwhile(lambda: (read(), threading.get_ident())).result[1] != threading.get_ident()
+    return meanwhile(lambda: (read(), threading.get_ident())).result[1] != threading.get_ident()
 
 
 def spare_connection():
@@ -44,7 +44,7 @@ def spare_connection():
 
 @pytest.fixture
 def lasting_connection(monkeypatch):
-    _ = Meanwhile(connections.close_all).result
+    _ = meanwhile(connections.close_all).result
     monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", 600)
 
 
@@ -52,19 +52,19 @@ def test_it_sees_what_was_just_committed_and_is_recorded(lasting_connection):
     for count in (1, 2):
         add_vehicle()
         with recording() as statements:
-            assert Meanwhile(COUNT.rows).result == [(count,)]
+            assert meanwhile(COUNT.rows).result == [(count,)]
         assert statements == [{"sql": COUNT.text, "params": []}]
 
 
 def test_inside_a_transaction_it_sees_that_transactions_writes():
     with transaction.atomic():
         add_vehicle()
-        assert Meanwhile(Vehicle.objects.count).result == 1
+        assert meanwhile(Vehicle.objects.count).result == 1
 
 
 def test_nothing_waits_behind_a_slow_read():
     finished = threading.Event()
-    slow = Meanwhile(lambda: finished.wait(10))
+    slow = meanwhile(lambda: finished.wait(10))
     assert not runs_elsewhere()
     finished.set()
     assert slow.result
@@ -74,24 +74,25 @@ def test_nothing_waits_behind_a_slow_read():
 def test_one_threads_read_holds_up_no_other():
     both_at_work = threading.Barrier(3, timeout=10)
     with ThreadPoolExecutor(3) as threads:
-        assert sorted(threads.map(lambda _: Meanwhile(both_at_work.wait).result, range(3))) == [0, 1, 2]
+        assert sorted(threads.map(lambda _: meanwhile(both_at_work.wait).result, range(3))) == [0, 1, 2]
 
 
 def test_a_failure_reaches_the_caller_and_frees_the_thread():
     with pytest.raises(DatabaseError, match="nowhere"):
-        _ = Meanwhile(Sql("SELECT 1 FROM nowhere").rows).result
+        _ = meanwhile(Sql("SELECT 1 FROM nowhere").rows).result
     assert runs_elsewhere()
 
 
 def test_its_connection_is_kept_until_it_is_too_old(lasting_connection):
-    first = Meanwhile(spare_connection).result
-    assert Meanwhile(spare_connection).result is first
-    _ = Meanwhile(lambda: setattr(connection, "close_at", 1)).result
-    assert Meanwhile(spare_connection).result is not first
+    first = meanwhile(spare_connection).result
+    assert meanwhile(spare_connection).result is first
+    _ = meanwhile(lambda: setattr(connection, "close_at", 1)).result
+    assert meanwhile(spare_connection).result is not first
 
 
-def test_a_connection_that_was_lost_while_idle_is_replaced(lasting_connection):
-    lost = Meanwhile(spare_connection).result
+@pytest.mark.parametrize("whole_search", [False, True])
+def test_a_connection_that_was_lost_while_idle_is_replaced(lasting_connection, whole_search):
+    lost = meanwhile(spare_connection).result
 
     def read():
         # SQLite has no server to lose.
@@ -101,8 +102,42 @@ def test_a_connection_that_was_lost_while_idle_is_replaced(lasting_connection):
 
     if connection.vendor == "postgresql":
         Sql("SELECT pg_terminate_backend(%s, 5000)", (lost.info.backend_pid,)).rows()
-    assert Meanwhile(read).result == [(0,)]
-    assert Meanwhile(spare_connection).result not in (lost, connection.connection)
+    if whole_search:
+        assert find(Constraints(), stock_names(), 12).total == 0
+        assert counted_elsewhere() == [(0,)]
+    assert meanwhile(read).result == [(0,)]
+    assert meanwhile(spare_connection).result not in (lost, connection.connection)
+
+
+def counted_elsewhere():
+    with rows_meanwhile(COUNT) as reading:
+        return reading.elsewhere and reading.elsewhere()
+
+
+def test_one_statement_at_a_time_runs_elsewhere_and_none_within_a_transaction(lasting_connection):
+    add_vehicle()
+    finished = threading.Event()
+    slow = meanwhile(lambda: finished.wait(10))
+    assert counted_elsewhere() is None
+    finished.set()
+    assert slow.result
+    with transaction.atomic():
+        assert counted_elsewhere() is None
+    assert counted_elsewhere() == counted_elsewhere() == [(1,)]
+
+
+def test_rows_that_nobody_asked_for_never_answer_the_next_statement(lasting_connection):
+    with pytest.raises(ZeroDivisionError), rows_meanwhile(Sql("SELECT 7")):
+        _ = 1 / 0
+    for _again in range(2):
+        with rows_meanwhile(COUNT) as reading:
+            assert reading.result == [(0,)]
+
+
+def test_a_statement_that_fails_elsewhere_raises_djangos_own_error(lasting_connection):
+    with pytest.raises(DatabaseError, match="nowhere"), rows_meanwhile(Sql("SELECT 1 FROM nowhere")) as reading:
+        _ = reading.result
+    assert counted_elsewhere() == [(0,)]
 
 
 def test_a_search_needs_no_second_connection_where_the_database_gives_none(lasting_connection, monkeypatch):

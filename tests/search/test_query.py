@@ -1,6 +1,6 @@
 import random
-import threading
 from collections import Counter
+from contextlib import contextmanager
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -14,6 +14,7 @@ from search.constraints import Constraints
 from search.explain import split_preferences
 from search.fields import SORTS
 from search.installation import current_market, stock_names
+from search.meanwhile import Reading
 from search.models import Status, Vehicle
 from search.models.indexes import FACETED
 from search.recheck import objection, read_live
@@ -54,7 +55,7 @@ def test_the_query_and_the_recheck_agree_on_matches_and_their_order(seed, monkey
     strategies.add_random_stock(random.Random(seed), 150)
     names, stock = stock_names(), read_live(Vehicle.objects.values_list("id", flat=True)).values()
     sizes = []
-    # Or the spare thread would connect anew for every search.
+    # Or the spare connection would be opened anew for every search.
     monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", 600)
     monkeypatch.setattr(results, "LEADERS", 1)
     monkeypatch.setattr(ranking, "TOP_SCORES", 60)
@@ -88,23 +89,18 @@ def test_the_query_and_the_recheck_agree_on_matches_and_their_order(seed, monkey
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("counted_first", [True, False])
 def test_a_vehicle_that_arrives_between_the_count_and_the_ranking_is_both_counted_and_shown(counted_first, monkeypatch):
-    steps = [(results, "facets"), (ranking, "leaders")]
-    early, late = steps if counted_first else reversed(steps)
-    read_early, read_late, arrived = getattr(*early), getattr(*late), threading.Event()
-
-    def before_an_arrival(*arguments):
-        found = read_early(*arguments)
-        if not arrived.is_set():
+    @contextmanager
+    def count_and_arrival(statement):
+        # The ranking runs after the yield, and before the rows are asked for.
+        monkeypatch.undo()
+        if counted_first:
+            rows = statement.rows()
             add_vehicle(price=9000)
-            arrived.set()
-        return found
+            yield Reading(statement.rows, lambda: rows)
+        else:
+            yield Reading(statement.rows, lambda: add_vehicle(price=9000) and statement.rows())
 
-    def after_it(*arguments):
-        assert arrived.wait(10)
-        return read_late(*arguments)
-
-    monkeypatch.setattr(*early, before_an_arrival)
-    monkeypatch.setattr(*late, after_it)
+    monkeypatch.setattr(results, "rows_meanwhile", count_and_arrival)
     page = find(Constraints(), stock_names(), 12)
     assert (page.total, len(page.matches), page.lowest_price) == (1, 1, 9000)
 
