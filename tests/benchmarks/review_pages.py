@@ -19,7 +19,7 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
 from django.contrib.auth.models import User  # noqa: E402
-from django.db import connection, transaction  # noqa: E402
+from django.db import connection, connections, transaction  # noqa: E402
 from django.db.models import F, Max, TextField, Value  # noqa: E402
 from django.db.models.functions import Cast, Concat, Replace  # noqa: E402
 from django.test import Client  # noqa: E402
@@ -29,6 +29,7 @@ from assistant.models import Conversation, Run, Step  # noqa: E402
 from assistant.models.review import Review, TurnNote, record_feedback  # noqa: E402
 from assistant.turns.running import converse  # noqa: E402
 from search.installation import current_market  # noqa: E402
+from search.meanwhile import meanwhile  # noqa: E402
 from search.stock.sample import sample_vehicles  # noqa: E402
 from search.stock.saving import add_vehicles  # noqa: E402
 
@@ -126,4 +127,5 @@ if __name__ == "__main__":
     try:
         measure()
     finally:
+        _ = meanwhile(connections.close_all).result
         connection.creation.destroy_test_db(original, verbosity=0)
