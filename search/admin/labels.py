@@ -139,10 +139,7 @@ class NeedAdmin(PhrasedAdmin):
         return [
             (None, {"fields": about}),
             (_("Prefer"), {"description": hint, "fields": [key for key in PARTS if key.startswith("want_")]}),
-            (
-                _("Prefer these figures"),
-                {"fields": [(f"min_{name}", f"max_{name}") for name in RANGES]},
-            ),
+            (_("Prefer these figures"), {"fields": [(f"min_{name}", f"max_{name}") for name in RANGES]}),
         ]
 
     @admin.display(description=gettext_lazy("Prefers"))
