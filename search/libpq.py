@@ -11,23 +11,25 @@ from psycopg import Connection, OperationalError, errors, generators, pq
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq.abc import PGresult
 
+from search.sql import Found
+
 
 class Link:
     def __init__(self, connection: Connection[Any]) -> None:
         self.server, self.adapter, self.wait = connection.pgconn, Transformer(connection), connection.wait
         self.prepared: dict[str, bytes] = {}
 
-    def rows(self, text: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
+    def rows(self, text: str, params: Sequence[Any]) -> Found:
         return self._loaded(self.server.exec_params(*self._bound(text, params)))
 
     def send(self, text: str, params: Sequence[Any]) -> None:
         self.server.send_query_params(*self._bound(text, params))
 
-    def receive(self) -> list[tuple[Any, ...]]:
+    def receive(self) -> Found:
         # `get_result` would wait too, but would hold every other thread up meanwhile.
         return self._loaded(self.wait(generators.execute(self.server))[0])
 
-    def rows_by_id(self, text: str, ids: Sequence[int]) -> list[tuple[Any, ...]]:
+    def rows_by_id(self, text: str, ids: Sequence[int]) -> Found:
         """Run a statement that is planned once for each connection. `$1` is the array of ids."""
         # It is kept only once it has run: after a migration changes a column's type, it must be prepared anew.
         if not (name := self.prepared.pop(text, None)):
@@ -41,7 +43,7 @@ class Link:
         numbered = text % tuple(f"${place + 1}" for place in range(len(params)))
         return numbered.encode(), self.adapter.dump_sequence(params, [PyFormat.TEXT] * len(params)), self.adapter.types
 
-    def _loaded(self, result: PGresult) -> list[tuple[Any, ...]]:
+    def _loaded(self, result: PGresult) -> Found:
         self.adapter.set_pgresult(_checked(result))
         return self.adapter.load_rows(0, result.ntuples, tuple)
 

@@ -12,7 +12,7 @@ from search.sql import Found, Sql
 
 
 @dataclass
-class Reading[Result]:
+class Pending[Result]:
     """A read that may have begun elsewhere. If not, it is done here once its result is asked for."""
 
     here: Callable[[], Result]
@@ -27,14 +27,14 @@ class Reading[Result]:
         return self.here()
 
 
-def meanwhile[Result](read: Callable[[], Result]) -> Reading[Result]:
-    return Reading(read, spare().calling(read))
+def meanwhile[Result](read: Callable[[], Result]) -> Pending[Result]:
+    return Pending(read, spare().calling(read))
 
 
 @contextmanager
-def rows_meanwhile(statement: Sql) -> Iterator[Reading[Found]]:
+def rows_meanwhile(statement: Sql) -> Iterator[Pending[Found]]:
     with spare().running(statement) as receive:
-        yield Reading(statement.rows, receive)
+        yield Pending(statement.rows, receive)
 
 
 def each[Item, Result](read: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -11,7 +11,7 @@ from search.models import Status, Vehicle
 from search.models.indexes import SEARCH_INDEXES
 from search.names import StockNames
 from search.places import distance
-from search.sql import ON_SQLITE, Sql, all_of, among, any_of, joined, sql, untrue
+from search.sql import ON_SQLITE, Found, Sql, all_of, among, any_of, joined, sql, untrue
 from search.text import padded_words
 
 Musts = Mapping[str, Condition]
@@ -52,7 +52,7 @@ class Rows:
     def count_up_to(self, most: int) -> int:
         return int(sql("SELECT COUNT(*) FROM ({}) found", self.select([Sql("1")], sql("LIMIT {}", most))).rows()[0][0])
 
-    def grouped(self, keys: Sequence[Sql], *figures: Sql) -> list[tuple[Any, ...]]:
+    def grouped(self, keys: Sequence[Sql], *figures: Sql) -> Found:
         """For each combination of the keys: their values, its count, and then the figures."""
         return self.grouping(keys, *figures).rows()
 
@@ -60,7 +60,7 @@ class Rows:
         positions = ", ".join(str(position + 1) for position in range(len(keys)))
         return self.select([*keys, COUNT, *figures], Sql(f"GROUP BY {positions}"))
 
-    def split_by(self, lead: str) -> list[tuple[Any, ...]]:
+    def split_by(self, lead: str) -> Found:
         """The count for each location, or for each nameplate."""
         if self.lead not in (None, "body"):
             return self.grouped([column(lead)])

@@ -17,7 +17,7 @@ from search.fields import FIELDS, Kind
 from search.models import Status, Vehicle
 from search.names import StockNames, Town
 from search.places import distance
-from search.sql import any_of, rows_by_id, sql
+from search.sql import Found, any_of, rows_by_id, sql
 from search.text import fold
 
 
@@ -79,7 +79,7 @@ def read_by_stock_id(stock_ids: Sequence[str]) -> dict[int, Live]:
     return _live(sql(f"{LIVE_ROWS} WHERE {{}}", wanted).rows())
 
 
-def _live(rows: list[tuple[Any, ...]]) -> dict[int, Live]:
+def _live(rows: Found) -> dict[int, Live]:
     found: dict[int, Live] = {}
     for row in rows:
         pk, place, tag = row[0], row[len(STORED) : -1], row[-1]

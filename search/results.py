@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -45,10 +46,12 @@ def find(
     limit = max(LEADERS, size)
     statement, facets = counting(rows, faceted=faceted)
     for _attempt in range(2):
-        with recording() as statements, rows_meanwhile(statement) as groups:
-            # Only a sort by distance gains more from the count than it loses by waiting for it.
-            known = None if groups.elsewhere and constraints.sort != "distance" else facets(groups.result)
-            leaders = _leaders(rows, known, constraints, names, limit, skip)
+        with ExitStack() as until_counted:
+            with recording() as statements:
+                groups = until_counted.enter_context(rows_meanwhile(statement))
+                # Only a sort by distance gains more from the count than it loses by waiting for it.
+                known = None if groups.elsewhere and constraints.sort != "distance" else facets(groups.result)
+                leaders = _leaders(rows, known, constraints, names, limit, skip)
             matches, turned_away = _rechecked(list(leaders), size, constraints, names, lenient=unconfirmed)
             counted = known or facets(groups.result)
         # The two read at different moments, so they disagree when the stock moves in between.
@@ -83,9 +86,7 @@ def _rechecked(
     turned_away = {}
     while candidates and (wanted := size - len(matches)):
         batch, candidates = candidates[:wanted], candidates[wanted:]
-        # This statement is long and always the same, so it is left out of the trace.
-        with recording():
-            live = read_live(batch)
+        live = read_live(batch)
         for pk in batch:
             if reason := objection(live.get(pk), constraints.must, names, lenient=lenient):
                 turned_away[pk] = reason

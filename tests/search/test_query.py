@@ -14,7 +14,7 @@ from search.constraints import Constraints
 from search.explain import split_preferences
 from search.fields import SORTS
 from search.installation import current_market, stock_names
-from search.meanwhile import Reading
+from search.meanwhile import Pending
 from search.models import Status, Vehicle
 from search.models.indexes import FACETED
 from search.recheck import objection, read_live
@@ -96,9 +96,9 @@ def test_a_vehicle_that_arrives_between_the_count_and_the_ranking_is_both_counte
         if counted_first:
             rows = statement.rows()
             add_vehicle(price=9000)
-            yield Reading(statement.rows, lambda: rows)
+            yield Pending(statement.rows, lambda: rows)
         else:
-            yield Reading(statement.rows, lambda: add_vehicle(price=9000) and statement.rows())
+            yield Pending(statement.rows, lambda: add_vehicle(price=9000) and statement.rows())
 
     monkeypatch.setattr(results, "rows_meanwhile", count_and_arrival)
     page = find(Constraints(), stock_names(), 12)
